@@ -1,0 +1,87 @@
+"""Reading users' files, and writing files that appear whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from wotcampaign import limits
+from wotcampaign.errors import CampaignError
+
+SQLITE_HEADER = b"SQLite format 3\0"
+
+
+def bundled(name: str) -> Path:
+    """A top-level folder of the project: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def read_limited(stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(limits.FILE + 1)
+    if len(data) > limits.FILE:
+        raise CampaignError(f"{name} is larger than {limits.FILE >> 20} MB.", "Split it into smaller files.")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text as editors and spreadsheets save it."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if best is None:
+        raise CampaignError(f"{name} is not text in a known encoding.", "Save it again as UTF-8.")
+    return str(best)
+
+
+@contextmanager
+def whole(path: Path, *, replace: bool = True) -> Iterator[Path]:
+    """Yield a temporary name beside `path`. It becomes `path` only if the block ends well."""
+    _check_target(path, replace)
+    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        _check_target(path, replace)
+        draft.replace(path)
+        _sync_folder(path.parent)
+    except OSError as error:
+        raise CampaignError(
+            f"Cannot write {path}: {error.strerror}.", "Check that the folder exists, is writable and has room."
+        ) from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+def _check_target(path: Path, replace: bool) -> None:
+    if os.path.lexists(path) and not (replace and path.is_file()):
+        raise CampaignError(f"{path} already exists.", "Choose another name.")
+    # A campaign may go by any name, so look inside. Never call this while a transaction is open:
+    # closing any handle on a database drops SQLite's locks on it.
+    if replace and (path.name.endswith((".wot", ".wot-journal")) or _is_database(path)):
+        raise CampaignError(f"{path} is a campaign's file name, and is never overwritten.", "Choose another name.")
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,9 @@
+"""How much input is accepted. Limits bind new input only, so tightening one never locks out an old log."""
+
+NAME = 100  # characters in a name or a trait
+TITLE = 200
+TEXT = 20_000  # characters in a note, a reason or a summary
+NUMBER = 1_000_000_000  # either side of zero
+SESSION = 100_000
+LINE = 100_000  # characters in a line of a script
+FILE = 200 * 2**20  # bytes in a script or a file to import
