@@ -7,3 +7,4 @@ NUMBER = 1_000_000_000  # either side of zero
 SESSION = 100_000
 LINE = 100_000  # characters in a line of a script
 FILE = 200 * 2**20  # bytes in a script or a file to import
+RATING = 1_000  # ratings, modifiers and difficulties; below 1111, so four dice never pass for one

@@ -1,0 +1,3 @@
+from wotcampaign.cli import main
+
+main()

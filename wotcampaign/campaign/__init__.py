@@ -1,0 +1,1 @@
+"""The campaign itself, pure: events, decisions, the two folds, redaction and wording."""

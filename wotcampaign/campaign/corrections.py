@@ -1,0 +1,25 @@
+"""What a correction must not break."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.rolls import Roll
+
+Problem = tuple[Entry, str]
+
+
+def stranded(
+    entries: Iterable[Entry], find: Callable[[int], Entry | None], has_session: Callable[[int], bool]
+) -> Iterator[Problem]:
+    """The entries left without something that they need. `find` may answer None for what has not changed."""
+    for entry in entries:
+        event = entry.event
+        if not has_session(entry.session):
+            yield entry, f"there would be no session {entry.session}"
+        for origin in event.needs:
+            if (needed := find(origin)) and (needed.void or needed.position > entry.position):
+                yield entry, f"it needs #{origin}" + ("" if needed.void else " to come first")
+                break
+        # A roll keeps its own copy of the difficulty, so its call may be anywhere in the story.
+        if isinstance(event, Roll) and event.call is not None and (call := find(event.call)) and call.void:
+            yield entry, f"it answers #{event.call}"

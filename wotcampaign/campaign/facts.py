@@ -1,0 +1,80 @@
+"""A sheet as a flat list of facts, and what changed between two such lists."""
+
+from typing import Any, NamedTuple
+
+from wotcampaign.campaign.changes import effect_label
+from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.rules.ruleset import rating_label
+
+Facts = dict[tuple[str, str], str]  # (kind, name) to the value as it is shown
+
+
+class Change(NamedTuple):
+    kind: str  # "name", "player", "status", "description", "trait", "pool", "item" or "condition"
+    name: str
+    before: str | None  # None when it was not on the sheet
+    after: str | None
+
+    def __str__(self) -> str:
+        if self.before is None or self.after is None:
+            fact = fact_label(self.kind, self.name, self.before or self.after or "")
+            return fact if self.before is None else f"no longer {fact}"
+        return f"{self.name} {self.before} → {self.after}"
+
+
+def facts(character: Character | None) -> Facts:
+    if character is None:
+        return {}
+    about = {
+        "name": character.name,
+        "player": character.player,
+        "status": character.status,
+        "description": character.description,
+    }
+    return {
+        **{(kind, kind.capitalize()): value for kind, value in about.items() if value},
+        **{("trait", name): rating_label(rating) for name, rating, _ in character.traits.values()},
+        **{
+            ("pool", name): f"{value}" if most is None else f"{value}/{most}"
+            for name, value, most in character.pools.values()
+        },
+        **{("item", name): str(quantity) for name, quantity in character.items.values()},
+        **{("condition", c.name): effect_label(c.modifier, c.steps, c.trait) for c in character.conditions.values()},
+    }
+
+
+def fact_label(kind: str, name: str, value: str) -> str:
+    if kind == "item":
+        return name if value == "1" else f"{name} ×{value}"
+    if kind == "condition":
+        return f"{name} ({value})" if value else name
+    return f"{name} {value}"
+
+
+def changes(before: Facts, after: Facts) -> tuple[Change, ...]:
+    return tuple(
+        Change(*key, before.get(key), after.get(key))
+        for key in {**before, **after}
+        if before.get(key) != after.get(key)
+    )
+
+
+def diff(before: Sheets, after: Sheets) -> list[tuple[Character, tuple[Change, ...]]]:
+    """Each character whose sheet differs, with how."""
+    return [
+        (character, changed)
+        for key, character in {**before.characters, **after.characters}.items()
+        if (changed := changes(facts(before.characters.get(key)), facts(after.characters.get(key))))
+    ]
+
+
+def sheet_json(character: Character) -> dict[str, Any]:
+    return {
+        **{name: getattr(character, name) for name in ("name", "player", "npc", "status", "description")},
+        "traits": {name: rating for name, rating, _ in character.traits.values()},
+        "pools": {name: {"value": value, "maximum": maximum} for name, value, maximum in character.pools.values()},
+        "items": dict(character.items.values()),
+        "conditions": {
+            c.name: {"modifier": c.modifier, "steps": c.steps, "trait": c.trait} for c in character.conditions.values()
+        },
+    }

@@ -1,0 +1,123 @@
+"""The Sheets fold: every character, and the state of the table."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from wotcampaign.campaign.events import Entry
+from wotcampaign.rules import RULESETS
+from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset
+from wotcampaign.text import name_key
+
+
+class Trait(NamedTuple):
+    name: str
+    rating: Rating
+    sources: tuple[int, ...] = ()  # the changes that this rating rests on
+
+
+class Pool(NamedTuple):
+    name: str
+    value: int
+    maximum: int | None
+
+
+class Item(NamedTuple):
+    name: str
+    quantity: int
+
+
+class Condition(NamedTuple):
+    name: str
+    origin: int
+    modifier: int
+    steps: int
+    trait: str | None  # None bears on every roll
+    lifted_by: int | None = None
+
+    def bears_on(self, trait: str | None) -> bool:
+        applies = self.trait is None or name_key(self.trait) == name_key(trait or "")
+        return applies and bool(self.modifier or self.steps)
+
+
+class OpenCall(NamedTuple):
+    origin: int
+    trait: str | None
+    difficulty: int
+    note: str | None
+    secret: bool
+
+
+class OpenThread(NamedTuple):
+    origin: int
+    session: int
+    text: str
+
+
+@dataclass(slots=True)
+class Character:
+    """One sheet. Its dicts are keyed by `name_key`."""
+
+    id: int
+    name: str
+    player: str | None
+    npc: bool
+    description: str | None
+    status: str = "active"
+    traits: dict[str, Trait] = field(default_factory=dict)
+    pools: dict[str, Pool] = field(default_factory=dict)
+    items: dict[str, Item] = field(default_factory=dict)
+    conditions: dict[str, Condition] = field(default_factory=dict)
+    # Remembered because a roll that escapes a condition gives away that it was lifted.
+    lifted: dict[str, Condition] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Sheets:
+    scope: ClassVar[str] = "sheets"
+
+    name: str = ""
+    rules: str = ""
+    domains: tuple[str, ...] = ()
+    house: HouseRules = field(default_factory=HouseRules)
+    difficulties: dict[str, int] = field(default_factory=dict)
+    characters: dict[int, Character] = field(default_factory=dict)
+    session: int = -1
+    session_title: str | None = None
+    session_open: bool = False
+    absent: tuple[int, ...] = ()
+    scene: str | None = None
+    calls: tuple[OpenCall, ...] = ()  # at most a public one and a secret one, oldest first
+    threads: dict[int, OpenThread] = field(default_factory=dict)
+
+    def apply(self, entry: Entry) -> str | None:
+        return entry.event.apply(self, entry)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return RULESETS[self.rules]
+
+    @property
+    def party(self) -> list[Character]:
+        """The players' characters who are at the table."""
+        return [
+            character
+            for character in self.characters.values()
+            if not character.npc and character.status == "active" and character.id not in self.absent
+        ]
+
+    def trait_names(self) -> dict[str, str]:
+        """Every trait that the campaign knows, by key, as first spelled."""
+        names = {name_key(domain): domain for domain in self.domains}
+        for character in self.characters.values():
+            for key, trait in character.traits.items():
+                names.setdefault(key, trait.name)
+        return names
+
+    def difficulty_label(self, difficulty: int) -> str:
+        label = self.ruleset.difficulty_label(difficulty)
+        name = next((name for name, value in self.difficulties.items() if value == difficulty), None)
+        return f"{name} {label}" if name else label
+
+    def close_calls(self, secret: bool) -> None:
+        """Players would notice if something secret closed the public call."""
+        self.calls = tuple(call for call in self.calls if secret and not call.secret)

@@ -1,0 +1,140 @@
+"""The Tally fold: everything that statistics need, counted one roll at a time."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from operator import add
+from typing import ClassVar
+
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.rolls import Roll
+from wotcampaign.dice import THROWS
+from wotcampaign.rules.ruleset import FAILURES, OUTCOMES, SUCCESSES
+from wotcampaign.text import name_key
+
+
+@dataclass(slots=True)
+class Line:
+    """One roller's counts in one trait. Lines add up."""
+
+    trait: str | None = None
+    rolls: int = 0
+    outcomes: dict[str, int] = field(default_factory=dict)  # as the story has them: rulings and automatic results too
+    omens: dict[str, int] = field(default_factory=dict)
+    typed: list[int] = field(default_factory=lambda: [0] * 6)  # faces, ones first
+    rolled: list[int] = field(default_factory=lambda: [0] * 6)
+    automatic: int = 0
+    # Rolls that were thrown, against their own exact distributions.
+    thrown: int = 0
+    surplus: int = 0  # kept sums above their means, times 7,776
+    variance: int = 0  # times 7,776 squared
+    # Thrown rolls that had a difficulty, in the order of OUTCOMES.
+    actual: list[int] = field(default_factory=lambda: [0] * len(OUTCOMES))  # as the dice fell
+    expected: list[int] = field(default_factory=lambda: [0] * len(OUTCOMES))  # times 7,776
+    quarters: list[int] = field(default_factory=lambda: [0] * 4)  # by chance of success, lowest quarter first
+
+
+@dataclass(slots=True)
+class Roller:
+    """A character, or an NPC with no sheet: their lines, and what depends on the order of their rolls."""
+
+    character: int | None = None
+    npc: str | None = None
+    lines: dict[str, Line] = field(default_factory=dict)
+    streak: int = 0  # successes in a row, or failures when negative
+    best_streak: int = 0
+    worst_streak: int = 0  # zero or negative
+    highest_total: int | None = None
+    best_margin: int | None = None
+    worst_margin: int | None = None
+    last_session: int = 0
+    last_turn: int = 0  # how many rolls the table had made by this roller's latest
+
+
+def line_key(roll: Roll) -> tuple[str, str]:
+    """Which roller a roll counts for, and which of their lines."""
+    return f"npc:{name_key(roll.npc)}" if roll.npc else str(roll.character), name_key(roll.trait or "")
+
+
+_PLACE = {outcome: place for place, outcome in enumerate(OUTCOMES)}
+
+
+@dataclass(slots=True)
+class Tally:
+    scope: ClassVar[str] = "rolls"
+
+    rolls: int = 0
+    rollers: dict[str, Roller] = field(default_factory=dict)
+
+    def apply(self, entry: Entry) -> str | None:
+        roll = entry.event
+        if not isinstance(roll, Roll):
+            return None
+        key, trait = line_key(roll)
+        roller = self.rollers.get(key) or self.rollers.setdefault(key, Roller(roll.character, roll.npc))
+        line = roller.lines.get(trait) or roller.lines.setdefault(trait, Line(roll.trait))
+        self.rolls += 1
+        line.rolls += 1
+        roller.last_session, roller.last_turn = entry.session, self.rolls
+        if outcome := roll.ruling or roll.outcome:
+            line.outcomes[outcome] = line.outcomes.get(outcome, 0) + 1
+        if roll.automatic:
+            line.automatic += 1
+            return None
+        faces = line.rolled if roll.source == "rolled" else line.typed
+        for face in roll.dice:
+            faces[face - 1] += 1
+        if roll.sum is None or roll.total is None:  # veiled
+            return None
+        line.thrown += 1
+        line.surplus += roll.sum * THROWS - roll.mean
+        line.variance += roll.variance
+        if roll.omen:
+            line.omens[roll.omen] = line.omens.get(roll.omen, 0) + 1
+        if roller.highest_total is None or roll.total > roller.highest_total:
+            roller.highest_total = roll.total
+        if roll.outcome and roll.margin is not None:
+            _count_grade(roller, line, roll.outcome, roll.margin, roll.odds)
+        return None
+
+    def total(self) -> Line:
+        return add_lines(line for roller in self.rollers.values() for line in roller.lines.values())
+
+
+def _count_grade(roller: Roller, line: Line, outcome: str, margin: int, odds: tuple[int, ...]) -> None:
+    line.actual[_PLACE[outcome]] += 1
+    line.expected = list(map(add, line.expected, odds))
+    line.quarters[(odds[0] + odds[1] + odds[2]) * 4 // (THROWS + 1)] += 1
+    if roller.best_margin is None or margin > roller.best_margin:
+        roller.best_margin = margin
+    if roller.worst_margin is None or margin < roller.worst_margin:
+        roller.worst_margin = margin
+    if outcome in SUCCESSES:
+        roller.streak = streak = roller.streak + 1 if roller.streak > 0 else 1
+        if streak > roller.best_streak:
+            roller.best_streak = streak
+    elif outcome in FAILURES:
+        roller.streak = streak = roller.streak - 1 if roller.streak < 0 else -1
+        if streak < roller.worst_streak:
+            roller.worst_streak = streak
+    else:
+        roller.streak = 0
+
+
+def add_lines(lines: Iterable[Line]) -> Line:
+    total = Line()
+    for line in lines:
+        for name in ("rolls", "automatic", "thrown", "surplus", "variance"):
+            setattr(total, name, getattr(total, name) + getattr(line, name))
+        for name in ("typed", "rolled", "actual", "expected", "quarters"):
+            setattr(total, name, list(map(add, getattr(total, name), getattr(line, name))))
+        for name in ("outcomes", "omens"):
+            setattr(total, name, dict(Counter(getattr(total, name)) + Counter(getattr(line, name))))
+    return total
+
+
+def tally_of(story: Iterable[Entry]) -> Tally:
+    tally = Tally()
+    for entry in story:
+        tally.apply(entry)
+    return tally

@@ -1,0 +1,24 @@
+"""The `wot` command. Each command parses, calls Campaign and shows the result: no rules, no SQL."""
+
+import io
+import os
+import sys
+
+import click
+
+from wotcampaign.cli.output import report_error
+from wotcampaign.cli.root import wot
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a reply must not fail after its roll is saved
+    try:
+        sys.exit(wot.main(prog_name="wot", standalone_mode=False))
+    except click.Abort:
+        sys.exit(130)
+    except Exception as error:
+        if os.environ.get("WOT_TRACEBACK"):
+            raise
+        sys.exit(report_error(error))

@@ -1,0 +1,96 @@
+"""Corrections. Each is a new event, and can itself be undone."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wotcampaign.cli import options
+from wotcampaign.cli.desk import Desk
+
+if TYPE_CHECKING:
+    from wotcampaign.app import Campaign
+    from wotcampaign.app.base import Receipt
+
+_ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+
+
+@click.command()
+@options.as_json
+@click.pass_obj
+def undo(desk: Desk, as_json: bool) -> None:
+    """Take back the last command. Repeat it to go further back."""
+    options.reply(desk.revert("undo"), as_json)
+
+
+@click.command()
+@options.as_json
+@click.pass_obj
+def redo(desk: Desk, as_json: bool) -> None:
+    """Bring back what undo took."""
+    options.reply(desk.revert("redo"), as_json)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--character", type=options.CHARACTER, help="Whose roll or change it was.")
+@click.option("--npc/--no-npc", default=None, help="A roller with no sheet; or make a character an NPC.")
+@click.option("--trait", type=options.TRAITS, metavar="TRAIT", help="Of a roll, a call or a condition.")
+@click.option("--difficulty", metavar="D", help="Of a roll; or of a call, with the rolls that answered it.")
+@click.option("--dice", metavar="65421", help="A roll's dice.")
+@click.option("--sum", metavar="N", help="A roll's sum.")
+@click.option("--total", metavar="N", help="A roll's total.")
+@click.option("--roll", is_flag=True, help="Have the program roll the dice that are needed.")
+@click.option("--mod", metavar="N", help="A roll's modifier.")
+@click.option("--rating", metavar="R", help="A roll's rating or tier.")
+@click.option("--outcome", metavar="KEY", help='A ruling that overrides the dice, with --reason; "none" withdraws it.')
+@click.option("--reason", type=options.PROSE, help="Why you ruled so.")
+@click.option("--value", "values", metavar="CHANGE", multiple=True, help="What a change should have been: Health-=4.")
+@click.option("--regrade", is_flag=True, help="Grade later rolls again from the amended sheet or rule.")
+@click.option("--text", type=options.PROSE, help="The words of a note, scene, thread or description.")
+@click.option("--title", type=options.PROSE, help="Of a session or a scene.")
+@click.option("--name", type=options.PROSE, help="Of a character or the campaign.")
+@click.option("--player", type=options.PROSE, help="Who plays a new character.")
+@click.option("--absent", multiple=True, type=options.CHARACTER, help='Who missed a session; "" for nobody.')
+@click.option("--date", type=options.TIME, help="When it happened.")
+@options.one_session("Move it to another session.")
+@options.note
+@options.new
+@options.replies
+def amend(campaign: "Campaign", id: str, **edits: Any) -> "Receipt":
+    """Correct an event: a number from the log, or "last".
+
+    A roll is graded again under the house rules of its day, and from the sheet as it then was.
+    """
+    return campaign.amend(id, **edits)
+
+
+@click.command()
+@_ids
+@options.replies
+def void(campaign: "Campaign", ids: tuple[str, ...]) -> "Receipt":
+    """Strike events out of the story."""
+    return campaign.void(*ids)
+
+
+@click.command()
+@_ids
+@options.replies
+def restore(campaign: "Campaign", ids: tuple[str, ...]) -> "Receipt":
+    """Bring back events that were voided."""
+    return campaign.restore(*ids)
+
+
+@click.command()
+@_ids
+@options.replies
+def hide(campaign: "Campaign", ids: tuple[str, ...]) -> "Receipt":
+    """Make events secret."""
+    return campaign.hide(*ids)
+
+
+@click.command()
+@_ids
+@options.replies
+def reveal(campaign: "Campaign", ids: tuple[str, ...]) -> "Receipt":
+    """Let the players see secret events."""
+    return campaign.reveal(*ids)

@@ -1,0 +1,161 @@
+"""Looking back through the story and the sheets."""
+
+import re
+import sys
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from wotcampaign.cli import options
+from wotcampaign.cli.output import paint, print_json, print_json_array, say
+
+if TYPE_CHECKING:
+    from wotcampaign.app import Campaign
+
+_character = click.option("--character", type=options.CHARACTER, help="Only this character.")
+
+
+def _range(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", value)):
+        raise click.BadParameter(f"{value!r} is neither a session such as 3 nor a range such as 2-5.")
+    return int(found[1]), int(found[2] or found[1])
+
+
+_sessions = click.option("--session", metavar="N|A-B", callback=_range, help="Only these sessions.")
+
+
+@click.command()
+@_sessions
+@_character
+@click.option("-n", "--last", metavar="N", type=click.IntRange(1, 10**9), help="Only the last N.")
+@click.option("--raw", is_flag=True, help="Every stored event, with its corrections.")
+@options.players
+@options.as_json
+@options.with_campaign
+def log(
+    campaign: "Campaign",
+    session: tuple[int, int] | None,
+    character: str | None,
+    last: int | None,
+    raw: bool,
+    players: bool,
+    as_json: bool,
+) -> None:
+    """Show the story, with corrections applied."""
+    from wotcampaign.cli.moments import show_raw, show_story
+
+    if raw and (players or character):
+        raise click.UsageError(
+            "--raw is the whole log, secrets included, so it takes neither --players nor --character."
+        )
+    if raw:
+        show_raw(campaign.raw_log(session, last), as_json)
+    elif as_json:
+        print_json_array(moment.json() for moment in campaign.log(session, character, last=last, players=players))
+    else:
+        show_story(campaign.log(session, character, last=last, players=players))
+
+
+@click.command()
+@_sessions
+@_character
+@click.option("--step", is_flag=True, help="Wait for a key after each moment; q stops.")
+@click.option("--gm", is_flag=True, help="Include secrets.")
+@options.as_json
+@options.with_campaign
+def replay(
+    campaign: "Campaign", session: tuple[int, int] | None, character: str | None, step: bool, gm: bool, as_json: bool
+) -> None:
+    """Retell the campaign for the players, with each change to the sheets."""
+    from wotcampaign.cli.moments import show_moment
+    from wotcampaign.cli.sheets import show_sheet
+
+    moments = campaign.log(session, character, players=not gm)
+    if as_json:
+        return print_json_array(moment.json() for moment in moments)
+    step = step and sys.stdin.isatty()
+    if step:
+        say(paint("Any key goes on; q stops.", "faint"), err=True)
+    for number, told in groupby(moments, lambda moment: moment.session):
+        changed = set()
+        for moment in told:
+            show_moment(moment, fanfare=True)
+            changed |= {moment.character} if moment.changes else set()
+            if step and click.getchar() in "qQ":
+                return None
+        state, names = campaign.state(session=number, players=not gm), campaign.view(not gm).now.characters
+        if sheets := [who for who in state.characters if names[who.id].name in changed]:
+            say(paint(f"\nSheets after session {number}", "faint"))
+        for who in sheets:
+            show_sheet(state, who)
+        say()
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True, type=options.PROSE)
+@click.option(
+    "--limit", metavar="N", type=click.IntRange(1, 10**9), default=50, show_default=True, help="Show the latest N."
+)
+@options.players
+@options.as_json
+@options.with_campaign
+def search(campaign: "Campaign", text: tuple[str, ...], limit: int, players: bool, as_json: bool) -> None:
+    """Find notes, scenes and rolls by the words written on them."""
+    from wotcampaign.cli.moments import show_by_session
+
+    found = campaign.search(" ".join(text), limit=limit + 1, players=players)
+    if len(found) > limit:
+        say(paint(f"These are the latest {limit}. There are more: raise --limit.", "faint"), err=True)
+    show_by_session(found[-limit:], as_json)
+
+
+@click.command()
+@click.option("--at", metavar="ID", help="As the table saw it at this event.")
+@options.one_session("At the end of this session.")
+@options.players
+@options.as_json
+@options.with_campaign
+def state(campaign: "Campaign", at: str | None, session: int | None, players: bool, as_json: bool) -> None:
+    """Show every sheet, now or in the past."""
+    from wotcampaign.cli.sheets import show_sheet, show_threads, whereabouts
+
+    state = campaign.state(at=at, session=session, players=players)
+    if as_json:
+        return print_json(state.json())
+    say(paint(f"{state.sheets.name} · {whereabouts(state.sheets)}", "faint"))
+    for character in state.characters:
+        show_sheet(state, character)
+    if state.sheets.threads:
+        say(paint("Open threads", "strong"))
+        show_threads(state)
+
+
+@click.command()
+@click.argument("start", metavar="FROM")
+@click.argument("end", metavar="[TO]", default="last")
+@options.players
+@options.as_json
+@options.with_campaign
+def diff(campaign: "Campaign", start: str, end: str, players: bool, as_json: bool) -> None:
+    """Show how the sheets changed between two points.
+
+    A point is an event id, or s3 for the end of session 3. TO is now by default.
+    """
+    from wotcampaign.cli.sheets import show_diff
+
+    changed = campaign.diff(start, end, players=players)
+    if as_json:
+        print_json(
+            {
+                "characters": [
+                    {"name": who.name, "changes": [change._asdict() for change in changes]} for who, changes in changed
+                ]
+            }
+        )
+    elif changed:
+        show_diff(changed)
+    else:
+        say("No sheet changed.")

@@ -1,0 +1,1 @@
+"""All SQL: the campaign file, its log and its projections."""

@@ -1,0 +1,143 @@
+"""Runs one fold for one audience, saving its state now and then so that no read starts from the beginning."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from wotcampaign.campaign.catalog import OFF_THE_SHEETS
+from wotcampaign.campaign.corrections import Problem
+from wotcampaign.campaign.events import END, START, Entry, Position
+from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.campaign.tally import Tally
+from wotcampaign.errors import CampaignError
+from wotcampaign.store.database import REBUILD
+from wotcampaign.store.log import SCOPES, Log
+from wotcampaign.store.story import Story, spans
+
+Fold = TypeVar("Fold", bound=Sheets | Tally)
+
+INTERVAL = 256  # entries between checkpoints
+BYTES_PER_ENTRY = 64  # a large state is saved less often, so that checkpoints never outweigh the log
+
+
+@dataclass
+class Cursor(Generic[Fold]):
+    state: Fold
+    position: Position = START
+    due: int = INTERVAL  # entries until the next checkpoint
+
+
+class Runner(Generic[Fold]):
+    def __init__(self, log: Log, fold: type[Fold], players: bool) -> None:
+        self.log, self.players = log, players
+        self.fold: type[Fold] = fold
+        self.name = f"{'public' if players else 'gm'} {fold.__name__.lower()}"
+        self.problems: list[Problem] = []
+        self.stale = False  # a write has disturbed the past, and the checkpoints after it are gone
+        self._head: Cursor[Fold] | None = None
+
+    def at(self, story: Story, upto: Position = END) -> Fold:
+        """A state of the caller's own, at a position in any story."""
+        return self._run(story, upto, writing=False).state
+
+    def head(self, story: Story) -> Fold:
+        """The shared state at the end of the log, which must not be changed."""
+        if self._head is None:
+            self._head = self._run(story, END, writing=self.stale)
+            self.stale = False
+        return self._head.state
+
+    def forget(self) -> None:
+        self._head, self.stale, self.problems = None, False, []
+
+    def restart(self) -> None:
+        self._head = Cursor(self.fold())
+
+    def follow(self, story: Story, entries: list[Entry], replaced: list[Entry]) -> None:
+        """Take in entries that have just been appended to `story`, and the versions that they replace."""
+        mine = self._in_scope(entries)
+        # Hiding one kind of event can veil or hide another kind, so any revision concerns the public folds.
+        disturbed = replaced if self.players else self._in_scope(replaced)
+        if not mine and not disturbed:
+            return
+        positions = [entry.position for entry in mine]
+        if not disturbed and not self.stale:
+            if self._head is None:
+                self._head = self._run(Story(self.log, entries[0].id - 1, players=self.players), END, writing=False)
+            if all(first < second for first, second in pairwise([self._head.position, *positions])):
+                self._advance(self._head, story.seen(mine), writing=True)
+                return
+        earliest = min(positions + [entry.position for entry in disturbed])
+        self.log.database.query(
+            "DELETE FROM checkpoints WHERE fold = ? AND (session, place) >= (?, ?)", (self.name, *earliest)
+        )
+        self._head, self.stale = None, True
+
+    @property
+    def _adapter(self) -> TypeAdapter[Fold]:
+        return _adapter(self.fold.scope)
+
+    def _in_scope(self, entries: list[Entry]) -> list[Entry]:
+        if self.fold is Tally:
+            return [entry for entry in entries if entry.event.type == "roll"]
+        return [entry for entry in entries if entry.event.type not in OFF_THE_SHEETS]
+
+    def _run(self, story: Story, upto: Position, writing: bool) -> Cursor[Fold]:
+        cursor = Cursor(self.fold())
+        for session, place, state in self.log.database.query(
+            """SELECT session, place, state FROM checkpoints WHERE fold = ? AND (session, place) <= (?, ?)
+               AND newest <= ? ORDER BY session DESC, place DESC LIMIT 1""",
+            (self.name, *upto, story.known),
+        ):
+            try:
+                cursor = Cursor(self._adapter.validate_json(state), (session, place), _interval(state))
+            except ValidationError:
+                raise CampaignError(f"The projections in {self.log.database.path} are damaged.", REBUILD) from None
+        self._advance(cursor, story.entries(cursor.position, upto, self.fold.scope), writing)
+        return cursor
+
+    def _advance(self, cursor: Cursor[Fold], entries: Iterable[Entry], writing: bool) -> None:
+        apply, entry = cursor.state.apply, None
+        for entry in entries:
+            if (problem := apply(entry)) and writing and not self.players:
+                self.problems.append((entry, problem))
+            cursor.due -= 1
+            if not cursor.due:
+                # Counted even when only reading, so that checkpoints fall where `rebuild` would put them.
+                state = self._adapter.dump_json(cursor.state).decode()
+                cursor.due = _interval(state)
+                if writing:
+                    self._save(entry.position, state)
+        if entry:
+            cursor.position = entry.position
+
+    def _save(self, position: Position, state: str) -> None:
+        """`newest` is the last event that bears on this state: it serves any view that knows of that event."""
+        database = self.log.database
+        previous = (
+            "SELECT session, place, newest FROM checkpoints WHERE fold = ? ORDER BY session DESC, place DESC LIMIT 1"
+        )
+        *since, newest = next(iter(database.query(previous, (self.name,))), (*START, 0))
+        successor = (
+            "SELECT min(n.id) FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL AND n.id > e.id"
+        )
+        scope = SCOPES["all" if self.players else self.fold.scope]
+        for where, bounds in spans((since[0], since[1]), position):
+            latest = database.value(
+                f"SELECT max(coalesce(({successor}), id)) FROM events e WHERE {scope} AND {where}", bounds
+            )
+            newest = max(newest, latest or 0)
+        database.insert("checkpoints", [(self.name, *position, newest, state)])
+
+
+def _interval(state: str) -> int:
+    return max(INTERVAL, len(state) // BYTES_PER_ENTRY)
+
+
+@cache
+def _adapter(scope: str) -> TypeAdapter[Any]:
+    return TypeAdapter(Sheets if scope == Sheets.scope else Tally)

@@ -1,0 +1,130 @@
+"""One connection to a campaign file, with SQLite's errors put in plain words."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from wotcampaign.errors import CampaignError
+
+APPLICATION_ID = 0x576F5435  # "WoT5"
+FORMAT = 1
+PATIENCE = 15.0  # seconds to wait for another process's write
+UPGRADE = "Upgrade wotcampaign. Until then, log --raw and export still work."
+REBUILD = "Remake them from the log with: wot rebuild"
+
+
+class Database:
+    def __init__(self, path: Path, name: Path | None = None) -> None:
+        """`name` is what messages call the file, when `path` is a draft or a copy of it."""
+        self.path = name or path
+        try:
+            # rw never creates a file, falls back to reading, and can recover from a crash where ro cannot.
+            uri = f"{path.resolve().as_uri()}?mode=rw"
+            self.connection = sqlite3.connect(uri, PATIENCE, uri=True, isolation_level=None, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise self.plain(error) from error
+        self.format = FORMAT
+        try:
+            # The rollback journal keeps a campaign in one file, safe to copy or sync between writes.
+            for setting in ("trusted_schema=OFF", "synchronous=EXTRA", "fullfsync=ON"):
+                self.query(f"PRAGMA {setting}")
+        except CampaignError:
+            self.close()
+            raise
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        if not path.is_file():
+            raise CampaignError(
+                f"There is no campaign file {path}.", "Check the name, or start one with: wot init FILE"
+            )
+        database = cls(path)
+        if database.value("PRAGMA application_id") != APPLICATION_ID:
+            database.close()
+            raise _foreign(path)
+        database.format = database.value("PRAGMA user_version")
+        return database
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def require_known_format(self) -> None:
+        if self.format != FORMAT:
+            raise CampaignError(f"{self.path} has format {self.format}, newer than this program's {FORMAT}.", UPGRADE)
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        """Fetch everything at once, because an unfinished read would block other processes' commits."""
+        try:
+            return self.connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise self.plain(error) from error
+
+    def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
+        rows = self.query(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def each(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        try:
+            self.connection.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise self.plain(error) from error
+
+    def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
+        if rows:
+            self.each(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+    @contextmanager
+    def transaction(self, commit: bool = True) -> Iterator[None]:
+        self.require_known_format()
+        self.query("BEGIN IMMEDIATE")  # take the lock before any state is read
+        try:
+            yield
+            if commit:
+                self._commit()
+        except sqlite3.Error as error:  # from sqlite-utils, which has the connection to itself
+            raise self.plain(error) from error
+        finally:
+            if self.connection.in_transaction:  # a full disk can end it first
+                self.query("ROLLBACK")
+
+    def _commit(self) -> None:
+        try:
+            self.query("COMMIT")
+        except CampaignError as error:
+            # The last sync can fail after the commit has taken effect.
+            error.hint += " Before you repeat the command, see whether it was saved: wot log --last 3"
+            raise
+
+    def plain(self, error: sqlite3.Error) -> CampaignError:
+        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+        match code:
+            case "NOTADB":
+                return _foreign(self.path)
+            case "BUSY" | "LOCKED":
+                return CampaignError(
+                    f"{self.path} is locked by another program.", "Let it finish or close it, then try again."
+                )
+            case "FULL":
+                return CampaignError(f"The disk that holds {self.path} is full.", "Free some space, then try again.")
+            case "READONLY" | "CANTOPEN" | "PERM":
+                return CampaignError(
+                    f"{self.path} or its folder is read-only, or not yours to open.",
+                    "Check their permissions, or copy the campaign to a folder that you can write to.",
+                )
+            case "IOERR":
+                return CampaignError(
+                    f"The disk failed while using {self.path} ({error}).",
+                    "Check that it is connected and not full.",
+                )
+            case "ERROR" | "CONSTRAINT" if "events" not in str(error):
+                return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
+        return CampaignError(f"{self.path} is damaged ({error}).", "Keep a copy of it, then run: wot verify")
+
+
+def _foreign(path: Path) -> CampaignError:
+    return CampaignError(
+        f"{path} is not a campaign file.",
+        "Check the name. A JSONL log is restored with: wot init FILE --from LOG",
+    )

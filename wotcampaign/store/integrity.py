@@ -1,0 +1,106 @@
+"""Checking a campaign file, and copying it safely."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from wotcampaign import files
+from wotcampaign.errors import CampaignError
+from wotcampaign.store.database import REBUILD, Database
+from wotcampaign.store.log import PAGE, Log, Row, link
+from wotcampaign.store.projections import Projections
+from wotcampaign.store.schema import GUARDS, PROJECTIONS
+
+RECOVER = (
+    "Go back to a backup if you have a recent one. Otherwise keep this file, run: wot export -o log.jsonl, "
+    "put that event right in a text editor, then: wot init recovered.wot --from log.jsonl --rechain"
+)
+
+
+def chained(rows: Iterable[Row], hint: str = RECOVER) -> Iterator[Row]:
+    """Pass rows on while each follows from the one before. A chain shows damage, not forgery."""
+    previous = ""
+    for id, row in enumerate(rows, 1):
+        if row.id != id:
+            raise CampaignError(f"Event #{id} is missing from the log, or out of order.", hint)
+        if row.hash != link(previous, row[:-1]):
+            raise CampaignError(f"Event #{id} has been changed since it was logged: its hash does not match.", hint)
+        previous = row.hash
+        yield row
+
+
+def check_chain(database: Database) -> int:
+    log = Log(database)
+    return sum(1 for _ in chained(log.rows(0, log.last_id())))
+
+
+def check_pages(database: Database) -> None:
+    try:
+        finding = database.value("PRAGMA integrity_check(1)")
+    except CampaignError as error:
+        raise CampaignError(error.message, RECOVER if "damaged" in error.message else error.hint) from error
+    if finding != "ok":
+        raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", RECOVER)
+
+
+def verify(database: Database, progress: Callable[[int], object]) -> int:
+    """Check the file, the chain and the projections, and return how many events there are."""
+    database.require_known_format()
+    check_pages(database)
+    # The replay runs on a copy, so that it needs no write access and keeps no one waiting.
+    with TemporaryDirectory() as folder, closing(_copy(database, Path(folder, "copy.wot"))) as copy:
+        events = check_chain(copy)
+        stored = _digests(copy)
+        with copy.transaction(commit=False):
+            faults = [f"the {name} trigger is missing" for name in GUARDS if not _has(copy, name)]
+            faults += [] if _search_index_holds(copy) else ["the search index differs"]
+            Projections(Log(copy)).rebuild(progress)
+            replayed = _digests(copy)
+    for table, rows in replayed.items():
+        # A missing checkpoint is slower, never wrong.
+        if table not in stored or not (stored[table] <= rows if table == "checkpoints" else stored[table] == rows):
+            faults.append(f"{table} {'differs' if table in stored else 'is missing'}")
+    if faults:
+        raise CampaignError(
+            f"The log is sound, but the projections do not match its replay: {', '.join(faults)}.", REBUILD
+        )
+    return events
+
+
+def back_up(database: Database, path: Path) -> int:
+    with files.whole(path, replace=False) as draft, closing(_copy(database, draft)) as copy:
+        check_pages(copy)
+        return check_chain(copy)
+
+
+def _copy(database: Database, path: Path) -> Database:
+    database.query("VACUUM INTO ?", (str(path.resolve()),))
+    return Database(path, name=database.path)
+
+
+def _has(database: Database, name: str) -> bool:
+    return bool(database.value("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)))
+
+
+def _search_index_holds(database: Database) -> bool:
+    try:
+        database.query("INSERT INTO passages_fts (passages_fts, rank) VALUES ('integrity-check', 1)")
+    except CampaignError:
+        return False
+    return True
+
+
+def _digests(database: Database) -> dict[str, set[bytes]]:
+    """A digest of every row of every projection that exists."""
+    digests: dict[str, set[bytes]] = {}
+    for table in filter(lambda table: _has(database, table), PROJECTIONS):
+        columns = "fold, session, place, state" if table == "checkpoints" else "*"
+        digests[table], after, size = set(), -1, 20 if table == "checkpoints" else PAGE
+        while page := database.query(
+            f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {size}", (after,)
+        ):
+            digests[table].update(sha256(repr(row[1:]).encode()).digest()[:12] for row in page)
+            after = page[-1][0]
+    return digests

@@ -1,0 +1,77 @@
+"""The raw log as JSON Lines, out and back in without loss."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from wotcampaign.errors import CampaignError
+from wotcampaign.store.database import FORMAT, UPGRADE, Database
+from wotcampaign.store.integrity import chained
+from wotcampaign.store.log import PAGE, Log, Row, link
+
+_EDITED = "Use an untouched export. If you mended this one on purpose, add --rechain."
+
+
+def export_lines(log: Log) -> Iterator[bytes]:
+    """The payload is copied as stored, so even an event that cannot be read comes out."""
+    last = log.last_id()
+    for row in log.rows(0, last):
+        envelope = row._asdict()
+        data = envelope.pop("data")
+        if row.id == 1:  # lets a restore notice a file that was cut short
+            envelope |= {"format": log.database.format, "events": last}
+        yield b'%s,"data":%s}\n' % (to_json(envelope)[:-1], data.encode())
+
+
+def restore(database: Database, lines: Iterable[str], rechain: bool) -> None:
+    """Fill an empty log. With `rechain`, the events are taken as they stand and hashed afresh."""
+    header: dict[str, Any] = {}
+    rows = _read(lines, header)
+    rows = (
+        chained(_relinked(rows), "Put a note in its place: ids must run on without a gap.")
+        if rechain
+        else chained(rows, _EDITED)
+    )
+    while page := list(islice(rows, PAGE)):
+        database.insert("events", page)
+    count = Log(database).last_id()
+    if header.get("type") != "campaign_started":
+        raise CampaignError("The log does not begin with a campaign's start.", "Give a file written by: wot export")
+    if count != header.get("events") and not rechain:
+        raise CampaignError(f"The log has {count:,} events, and its first line says {header.get('events')}.", _EDITED)
+
+
+def _read(lines: Iterable[str], header: dict[str, Any]) -> Iterator[Row]:
+    adapter = TypeAdapter(Row)
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            fields = dict(from_json(line))
+            if not header:
+                header |= fields
+                if fields.get("format", FORMAT) != FORMAT:
+                    raise CampaignError(f"The log has format {fields['format']}, newer than this program's.", UPGRADE)
+            fields["data"] = to_json(fields["data"]).decode()
+            yield adapter.validate_python([fields[name] for name in Row._fields])
+        except (ValueError, TypeError, KeyError) as error:
+            cause = (
+                error.errors()[0]["msg"]
+                if isinstance(error, ValidationError)
+                else f"no {error}"
+                if isinstance(error, KeyError)
+                else error
+            )
+            raise CampaignError(
+                f"Line {number} is not an event ({cause}).", "Give a file written by: wot export"
+            ) from None
+
+
+def _relinked(rows: Iterable[Row]) -> Iterator[Row]:
+    previous = ""
+    for row in rows:
+        previous = link(previous, row[:-1])
+        yield row._replace(hash=previous)

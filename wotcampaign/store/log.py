@@ -1,0 +1,135 @@
+"""The events table: rows that are appended, chained by hash, and never changed."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from wotcampaign.campaign.catalog import EVENTS, OFF_THE_SHEETS
+from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
+from wotcampaign.errors import CampaignError
+from wotcampaign.store.database import UPGRADE, Database
+from wotcampaign.text import quoted
+
+PAGE = 1000
+# The events that each fold reads. An unknown type falls to the sheets, so that no write can overlook it.
+SCOPES = {
+    "all": "1",
+    "rolls": "type = 'roll'",
+    "sheets": f"type NOT IN {OFF_THE_SHEETS}",
+    "sessions": "place = 0",
+}
+ENTRY = "id, origin, session, at, utc_offset, secret, void, type, data"
+_NEWEST_VOID = (
+    "SELECT void FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL ORDER BY n.id DESC LIMIT 1"
+)
+
+
+class Row(NamedTuple):
+    id: int
+    action: int  # the id of the action's first event
+    verb: str
+    reverts: int | None  # the action that an undo or a redo takes back
+    origin: int
+    replaces: int | None  # the previous version
+    session: int
+    place: int
+    at: str
+    utc_offset: int
+    revised: str | None  # when a later version was made
+    type: str
+    secret: int
+    void: int
+    key: str | None
+    data: str
+    hash: str
+
+
+def link(previous_hash: str, columns: Sequence[Any]) -> str:
+    """The hash of a row, from the one before it and all its other columns."""
+    return sha256(previous_hash.encode() + to_json(columns)).hexdigest()
+
+
+def parse(rows: Sequence[Any]) -> list[Entry]:
+    """Entries from rows of the ENTRY columns."""
+    entries = []
+    for id, origin, session, at, utc_offset, secret, void, type, data in rows:
+        try:
+            event = EVENTS[type].__pydantic_validator__.validate_json(data)
+        except KeyError:
+            raise CampaignError(
+                f"Event #{id} is a {quoted(type)}, which this version does not know.", UPGRADE
+            ) from None
+        except ValidationError:
+            raise CampaignError(f"Event #{id} cannot be read.", "Find out what is wrong with: wot verify") from None
+        entries.append(Entry(id, origin, session, at, utc_offset, secret, void, event))
+    return entries
+
+
+class Log:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def last_id(self) -> int:
+        return int(self.database.value("SELECT max(id) FROM events") or 0)
+
+    def row(self, id: int) -> Row | None:
+        return next(self.rows(id - 1, id), None)
+
+    def rows(self, after: int, upto: int) -> Iterator[Row]:
+        for start in range(after, upto, PAGE):
+            sql = f"SELECT {', '.join(Row._fields)} FROM events WHERE id > ? AND id <= ? ORDER BY id"
+            yield from map(Row._make, self.database.query(sql, (start, min(start + PAGE, upto))))
+
+    def version(self, id: int) -> Entry:
+        return parse(self.database.query(f"SELECT {ENTRY} FROM events WHERE id = ?", (id,)))[0]
+
+    def latest(self, origin: int, known: int) -> Entry:
+        """An origin's newest version among the first `known` events."""
+        newer = "SELECT max(id) FROM events WHERE origin = ?1 AND replaces IS NOT NULL AND id <= ?2"
+        sql = f"SELECT {ENTRY} FROM events WHERE id = coalesce(({newer}), ?1)"
+        return parse(self.database.query(sql, (origin, known)))[0]
+
+    def last_origin(self, void: bool) -> int | None:
+        """The newest live origin; or with `void`, the one most recently voided and still void."""
+        state = f"coalesce(({_NEWEST_VOID}), {LIVE})"
+        where = f"void = {VOIDED} AND {state} = {VOIDED}" if void else f"replaces IS NULL AND {state} = {LIVE}"
+        origin: int | None = self.database.value(f"SELECT origin FROM events e WHERE {where} ORDER BY id DESC LIMIT 1")
+        return origin
+
+    def action(self, action: int) -> Iterator[Row]:
+        end = self.database.value("SELECT id - 1 FROM events WHERE id > ?1 AND action != ?1 LIMIT 1", (action,))
+        return self.rows(action - 1, end or self.last_id())
+
+    def keyed(self, key: str) -> list[int]:
+        """The origins that were logged with this key."""
+        return [id for (id,) in self.database.query("SELECT id FROM events WHERE key = ? ORDER BY id", (key,))]
+
+    def keys(self, prefix: str) -> Iterator[tuple[str, int]]:
+        """Each key in use that starts with `prefix`, with its origin. Voiding keeps a key; undoing frees it."""
+        sql = f"""SELECT key, id FROM events e WHERE (key, id) > (?, ?) AND key < ? AND ({_NEWEST_VOID}) IS NOT {UNDONE}
+                  ORDER BY key, id LIMIT {PAGE}"""
+        after = (prefix, 0)
+        while page := self.database.query(sql, (*after, prefix + "\U0010ffff")):
+            yield from page
+            after = page[-1]
+
+    # Undo and redo are one operation: put back the versions that an action replaced. An undo does that to
+    # an ordinary action or a redo, and a redo does it to an undo. Both stacks can then be read off the end
+    # of the log: an action that was taken back is skipped, along with everything up to its taking back.
+
+    def next_undo(self) -> int | None:
+        row = self._skip_reverted("undo")
+        return row.action if row and row.action > 1 else None  # the campaign's start stays
+
+    def next_redo(self) -> int | None:
+        row = self._skip_reverted("redo")
+        return row.action if row and row.verb == "undo" else None
+
+    def _skip_reverted(self, verb: str) -> Row | None:
+        row = self.row(self.last_id())
+        while row and row.verb == verb and row.reverts:
+            row = self.row(row.reverts - 1)
+        return row

@@ -1,0 +1,60 @@
+"""Full-text search over what the GM wrote."""
+
+import re
+from collections.abc import Iterator
+
+from wotcampaign.campaign.events import LAST, Entry
+from wotcampaign.store.database import Database
+from wotcampaign.store.story import Story
+from wotcampaign.text import name_key
+
+# A ruling's reason and a description are left out: players may get the event without them,
+# and a match would give the words away.
+_WORDS = ("title", "text", "summary", "note")
+# Thai, Japanese and Chinese put no spaces between words, so each letter is indexed as a word.
+_UNSPACED = "([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])"
+
+
+def write_passages(database: Database, live: list[Entry], replaced: list[Entry]) -> None:
+    if gone := [(position, text) for position, _, text in _passages(replaced)]:
+        database.each("INSERT INTO passages_fts (passages_fts, rowid, text) VALUES ('delete', ?, ?)", gone)
+        database.each("DELETE FROM passages WHERE position = ?", [row[:1] for row in gone])
+    if rows := _passages(live):
+        database.insert("passages", rows)
+        database.each(
+            "INSERT INTO passages_fts (rowid, text) VALUES (?, ?)",
+            [(position, text) for position, _, text in rows],
+        )
+
+
+def search(story: Story, text: str) -> Iterator[Entry]:
+    """Entries with a word starting with each word of `text`, latest first. Ranking would depend on secret rows."""
+    words = [word for word in text.replace("\0", " ").split() if any(map(str.isalnum, word))]
+    query = " ".join('"{}"*'.format(_indexed(word).replace('"', '""')) for word in words)
+    sql = """SELECT position, event_id FROM passages_fts JOIN passages ON position = passages_fts.rowid
+             WHERE passages_fts MATCH ? AND passages_fts.rowid < ? ORDER BY passages_fts.rowid DESC LIMIT 100"""
+    before = 2**62
+    while query and (page := story.log.database.query(sql, (query, before))):
+        found = [story.log.latest(origin, story.known) for _, origin in page if origin <= story.known]
+        yield from story.seen([entry for entry in found if not entry.void])
+        before = page[-1][0]
+
+
+def _passages(entries: list[Entry]) -> list[tuple[int, int, str]]:
+    rows = []
+    for entry in entries:
+        fields = vars(entry.event)
+        if not entry.void and (words := list(filter(None, map(fields.get, _WORDS)))):
+            session, place = entry.position
+            rows.append(
+                (
+                    session * LAST + place,
+                    entry.origin,
+                    _indexed(" ".join([*words, fields.get("trait") or ""])),
+                )
+            )
+    return rows
+
+
+def _indexed(text: str) -> str:
+    return text.strip() if text.isascii() else re.sub(_UNSPACED, r" \1 ", name_key(text))

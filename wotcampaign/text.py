@@ -1,0 +1,79 @@
+"""Users' words and numbers: checking them, comparing them and showing them safely."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from wotcampaign import limits
+from wotcampaign.errors import CampaignError
+
+# Only the accents of alphabets go: in other scripts a mark makes a different letter.
+_PLAIN = {
+    **dict.fromkeys(range(0x300, 0x370)),
+    **dict.fromkeys(map(ord, "’‘ʼʻ`´′"), "'"),
+    **dict(zip(map(ord, "øłđı"), "oldi", strict=True)),
+}
+# Terminal controls, line separators, and the marks that reverse the text after them.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_NUMBER = re.compile(r"[+-]?\d{1,20}")
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, accents, spacing or the kind of apostrophe."""
+    letters = unicodedata.normalize("NFKD", name.translate(_PLAIN)).casefold()
+    return " ".join(letters.translate(_PLAIN).split())
+
+
+def check_text(text: str, what: str, limit: int = limits.TEXT) -> str:
+    if len(text) > limit:
+        raise CampaignError(f"The {what} has {len(text):,} characters.", f"Keep it within {limit:,}.")
+    if not text.strip():
+        raise CampaignError(f"The {what} is empty.", "Type some text for it.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise CampaignError(f"The {what} is not valid text.", "Set your terminal to UTF-8.") from None
+    return text.strip()
+
+
+def check_note(text: str | None, what: str = "note") -> str | None:
+    return check_text(text, what) if text and text.strip() else None
+
+
+def check_name(name: str, what: str = "name", limit: int = limits.NAME) -> str:
+    return " ".join(check_text(name, what, limit).split())
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text.strip().replace("−", "-")) is not None
+
+
+def parse_number(value: str | int, what: str, limit: int = limits.NUMBER) -> int:
+    if isinstance(value, str) and not is_number(value):
+        raise CampaignError(f"The {what} {quoted(value)} is not a whole number.", "Type digits, such as 12.")
+    number = int(value.replace("−", "-")) if isinstance(value, str) else value
+    if abs(number) > limit:
+        raise CampaignError(f"The {what} {number} is out of range.", f"Keep it within {limit:,} of zero.")
+    return number
+
+
+def visible(text: str) -> str:
+    """Text that a terminal shows and does not obey."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def quoted(text: str) -> str:
+    return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
+
+
+def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
+    items = list(names)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if abs(count) == 1 else plural or noun + 's'}"
