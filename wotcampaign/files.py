@@ -27,12 +27,15 @@ def read_limited(stream: BinaryIO, name: str) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """Text as editors and spreadsheets save it."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None:
-        raise CampaignError(f"{name} is not text in a known encoding.", "Save it again as UTF-8.")
-    return str(best)
+    # One accented name is too little to tell similar code pages apart by, so only one Latin page is on offer.
+    offered = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=offered)["encoding"]
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeError:
+        raise CampaignError(f"{name} is not text in a known encoding.", "Save it again as UTF-8.") from None
 
 
 @contextmanager
@@ -50,7 +53,8 @@ def whole(path: Path, *, replace: bool = True) -> Iterator[Path]:
         _sync_folder(path.parent)
     except OSError as error:
         raise CampaignError(
-            f"Cannot write {path}: {error.strerror}.", "Check that the folder exists, is writable and has room."
+            f"Cannot write {path}: {error.strerror}.",
+            "Check that the folder exists, is writable and has room.",
         ) from error
     finally:
         if draft.exists():
@@ -68,7 +72,9 @@ def _check_target(path: Path, replace: bool) -> None:
     # A campaign may go by any name, so look inside. Never call this while a transaction is open:
     # closing any handle on a database drops SQLite's locks on it.
     if replace and (path.name.endswith((".wot", ".wot-journal")) or _is_database(path)):
-        raise CampaignError(f"{path} is a campaign's file name, and is never overwritten.", "Choose another name.")
+        raise CampaignError(
+            f"{path} is a campaign's file name, and is never overwritten.", "Choose another name."
+        )
 
 
 def _is_database(path: Path) -> bool:
