@@ -1,6 +1,6 @@
 """Every kind of event, by its stored name."""
 
-from wotcampaign.campaign import calls, changes, characters, house_rules, narration, rolls, sessions
+from wotcampaign.campaign import calls, changes, characters, house_rules, imports, narration, rolls, sessions
 from wotcampaign.campaign.events import Event
 
 _KINDS: tuple[type[Event], ...] = (
@@ -28,6 +28,7 @@ _KINDS: tuple[type[Event], ...] = (
     narration.SceneSet,
     narration.ThreadOpened,
     narration.ThreadResolved,
+    imports.SpeakerMapped,
 )
 EVENTS = {kind.type: kind for kind in _KINDS}
 

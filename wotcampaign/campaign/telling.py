@@ -23,6 +23,7 @@ from wotcampaign.campaign.characters import (
 from wotcampaign.campaign.events import Entry, Event
 from wotcampaign.campaign.facts import Change, changes, fact_label, facts
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet, rule_label
+from wotcampaign.campaign.imports import SpeakerMapped
 from wotcampaign.campaign.narration import NoteWritten, SceneSet, ThreadOpened, ThreadResolved
 from wotcampaign.campaign.roll_view import RollView, view_roll
 from wotcampaign.campaign.rolls import Contest, Roll
@@ -145,6 +146,8 @@ class Teller(NamedTuple):
                 return f"Session {entry.session} ends"
             case SessionResumed():
                 return f"Session {entry.session} resumes"
+            case SpeakerMapped():
+                return f"Imported rolls by {event.speaker} go to {event.name}"
             case HouseRuleSet():
                 return f"House rule: {event.rule}={rule_label(event.value)}"
             case DifficultyNamed(difficulty=None):

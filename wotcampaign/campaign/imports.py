@@ -1,0 +1,95 @@
+"""Imported rolls: whose they are, and what a virtual tabletop's formula and label say of them."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from wotcampaign import limits
+from wotcampaign.campaign.calls import is_difficulty, parse_difficulty
+from wotcampaign.campaign.events import Event
+from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.errors import CampaignError
+from wotcampaign.rules.ruleset import Rating, Ruleset
+from wotcampaign.rules.tiers import KEEPS
+from wotcampaign.text import name_key
+
+# Added to all five dice, a larger number is a skill's rating and no modifier to a tier.
+LARGEST_MODIFIER = 5
+
+_AGAINST = r"\b(?:vs|v|versus|against|dc|tn|target|diff|difficulty)(?![^\W\d])[\s.:=]*"
+# "vs 30 on the wall" is a difficulty. "vs 3 trollocs", "vs 3-4" and "vs 2.5" are not.
+_THEN = r"(?=\s*$|\s*[,;:.!?()\]–—-](?!\s?\d)|\s+(?:on|to|up|for|in|at|with|while|roll|result)\b)"
+_FILLER = r"^(?:for|to|rolls?|rolling)\s+|\s+(?:check|roll|test)$"
+
+
+class SpeakerMapped(Event):
+    """From now on, imported rolls by `speaker` are this character's. Always secret: it may unmask someone."""
+
+    type = "speaker_mapped"
+
+    speaker: str
+    name: str
+    character: int | None = None  # which outlasts a rename; None if nobody had the name yet
+
+
+class Formula(NamedTuple):
+    """`5d6kh3 + 2`, whatever game it is for."""
+
+    keeps: range  # places in the hand sorted from low to high
+    added: tuple[int, ...]
+
+
+class Label(NamedTuple):
+    trait: str | None = None
+    difficulty: int | None = None
+    says_more: bool = False  # than the trait and the difficulty, so it is worth keeping as the note
+
+
+def rate_formula(ruleset: Ruleset, formula: Formula) -> tuple[Rating | None, int] | None:
+    """The rating and the modifier that a formula states; None if it is no roll under these rules."""
+    added = sum(formula.added)
+    all_five = formula.keeps == KEEPS["expert"]
+    if ruleset.default_rating is None and all_five and not formula.added:
+        return None, 0  # the table added the skill in their heads
+    tiers = [tier for tier, keeps in KEEPS.items() if keeps == formula.keeps]
+    readings: list[Rating] = [*([] if all_five and added > LARGEST_MODIFIER else tiers), *formula.added[:1]]
+    for reading in readings:
+        with suppress(CampaignError):
+            rating = ruleset.parse_rating(reading)
+            if ruleset.keeps(rating) == formula.keeps and abs(added - ruleset.bonus(rating)) <= limits.RATING:
+                return rating, added - ruleset.bonus(rating)
+    return None
+
+
+def read_label(sheets: Sheets, traits: Mapping[str, str], label: str) -> Label:
+    """The trait and the difficulty, where they are plainly there. `traits` are those known, by key."""
+    names = "".join(f"|{re.escape(name)}" for name in sheets.difficulties)
+    marked = rf"(?:(?:{_AGAINST})+(t?\d{{1,3}}{names})|\b(t\d{{1,3}})){_THEN}"
+    found = list(re.finditer(marked, label[: limits.TITLE], re.IGNORECASE)) if len(label) <= limits.TITLE else []
+    if len(found) == 1:
+        head, called, rest = label[: found[0].start()], found[0][1] or found[0][2], label[found[0].end() :]
+    else:
+        head, called, rest = label, "", ""
+        # A difficulty's name needs no "vs" after a known trait: "Body hard".
+        first, _, last = _bare(label).rpartition(" ")
+        if name_key(_bare(first)) in traits and name_key(_bare(last)) in map(name_key, sheets.difficulties):
+            head, called = first, _bare(last)
+    difficulty = parse_difficulty(sheets, called) if called and is_difficulty(sheets, called) else None
+    name = re.sub(_FILLER, "", _bare(head), flags=re.IGNORECASE)
+    trait = traits.get(name_key(_bare(head))) or traits.get(name_key(name))
+    if trait is None and _is_new_skill(sheets, name, called=difficulty is not None):
+        trait = name
+    return Label(trait, difficulty, bool(_bare(rest) or (name and not trait)))
+
+
+def _bare(words: str) -> str:
+    return words.strip(" ,;:.()[]#–—-")
+
+
+def _is_new_skill(sheets: Sheets, name: str, called: bool) -> bool:
+    """One word before a difficulty, or a short name in capitals; never a sentence."""
+    if sheets.domains or len(name) > limits.NAME or not re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,2}", name):
+        return False
+    capitals = all(not word[0].islower() or word in ("of", "the", "and") for word in name.split())
+    return (capitals or (called and " " not in name)) and not is_difficulty(sheets, name)

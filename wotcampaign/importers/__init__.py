@@ -1,0 +1,1 @@
+"""Foreign files to plain roll records. Nothing here knows the campaign that they are bound for."""

@@ -1,0 +1,82 @@
+"""Dates as people type them and spreadsheets save them. Which of 01/02 is the month is never guessed."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import lru_cache
+
+from dateutil import parser
+
+from wotcampaign.errors import CampaignError
+from wotcampaign.text import quoted
+
+ORDERS = ("dmy", "mdy")
+YEARS = range(1971, 2200)
+HINT = "Write dates like 2024-03-09 19:30, or leave the column out with: --column date="
+
+_NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
+_SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # a workbook's days since 1900, saved with no format
+_EPOCH = re.compile(r"\d{10}(?:\d{3})?")
+_CLOCK = re.compile(r"\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m", re.IGNORECASE)
+
+
+def order_shown(text: str) -> str | None:
+    """The order that this date alone proves. Dots are only ever written with the day first."""
+    if found := _NUMERIC.search(text):
+        return "mdy" if int(found[3]) > 12 else "dmy" if int(found[1]) > 12 or found[2] == "." else None
+    return None
+
+
+def is_clock(text: str) -> bool:
+    return _CLOCK.fullmatch(" ".join(text.split())) is not None
+
+
+@lru_cache(maxsize=256)
+def parse_date(text: str, order: str | None) -> datetime:
+    """To the second, and with a zone only if the text gives one."""
+    try:
+        time = _parse(" ".join(text.split()), order) + timedelta(milliseconds=500)
+        time.utcoffset()  # raises if the offset is a day or more
+        return check_year(time.replace(microsecond=0))
+    except (ValueError, ArithmeticError, OSError):
+        raise CampaignError(f"{quoted(text)} is not a date with a day, a month and a year.", HINT) from None
+
+
+def check_year(time: datetime) -> datetime:
+    if time.year not in YEARS:
+        raise ValueError(time.year)
+    return time
+
+
+def _parse(text: str, order: str | None) -> datetime:
+    if _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(text[:10])).astimezone()
+    if _SERIAL.fullmatch(text):
+        return datetime(1899, 12, 30) + timedelta(days=float(text.replace(",", ".")))
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if len(text) > 100:
+        raise ValueError(text)
+    numeric = _NUMERIC.search(text)
+    if numeric and order is None and int(numeric[1]) != int(numeric[3]):
+        raise CampaignError(
+            f"The date {quoted(text)} could have the day or the month first.",
+            "Say which with --dates dmy or --dates mdy.",
+        )
+    if numeric and int(numeric[3 if order == "dmy" else 1]) > 12:
+        raise CampaignError(f"The date {quoted(text)} is not in the order {order}, as the others are.", HINT)
+    # JavaScript writes GMT+0100 (Zone Name), which dateutil would read with the POSIX sign.
+    text = re.sub(r"(?:GMT|UTC)([-+][\d:]+)(?: \(.*\))?", r"\1", text)
+    # A part that is missing comes from the default, so two defaults show it up.
+    one, other = (
+        parser.parse(text, default=default, dayfirst=bool(numeric) and order == "dmy", tzinfos=_offset)
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
+    )
+    if one != other:
+        raise ValueError(text)
+    return one
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    """A zone given only by a name such as EST is taken to be the local one."""
+    return seconds

@@ -1,0 +1,107 @@
+"""The one plain record that every reader makes, and what a reader says of everything else."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from hashlib import blake2b
+from typing import NamedTuple
+
+from wotcampaign.campaign.imports import Formula
+from wotcampaign.dice import Dice
+
+KEY_PREFIX = "import:"
+UNKNOWN_SPEAKER = "Unknown speaker"
+
+
+class Where(NamedTuple):
+    """Kept in two parts so that a sheet's rows share one string."""
+
+    within: str  # 'rolls.xlsx, sheet "Spring", row'
+    place: int | str
+
+    def __str__(self) -> str:
+        return f"{self.within} {self.place}"
+
+
+class Record(NamedTuple):
+    where: Where
+    speaker: str
+    key: str = ""  # given by Source.add
+    time: datetime | None = None  # local midnight when only the day is known
+    session: int | None = None
+    secret: bool = False
+    dice: Dice = ()
+    # A spreadsheet says each of these in a cell of its own.
+    trait: str | None = None
+    rating: str | None = None
+    difficulty: str | None = None
+    modifier: int | None = None
+    sum: int | None = None
+    total: int | None = None
+    outcome: str | None = None  # only from our own export, where it may be the GM's ruling
+    note: str | None = None
+    # A chat message has a formula instead, and its label stands in `note`.
+    formula: Formula | None = None
+
+
+class BadRow(NamedTuple):
+    where: Where
+    cause: str
+    hint: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.cause}"
+
+
+@dataclass
+class Findings:
+    """All that was read and is not a roll to import."""
+
+    bad: list[BadRow] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    examples: dict[str, str] = field(default_factory=dict)  # the first for each reason
+    remarks: list[str] = field(default_factory=list)
+
+    def skip(self, reason: str, example: object) -> None:
+        self.skipped[reason] += 1
+        self.examples.setdefault(reason, str(example))
+
+
+class Source:
+    """One spreadsheet, or every chat log from one tabletop.
+
+    A record's key is `import:SOURCE:MESSAGE:CONTENT:OCCURRENCE`. Its first three parts are its *scope*: a whole
+    spreadsheet, or one message. A logged key whose scope is read again without it has changed or gone, whereas a
+    message that is missing altogether has only been cleared from the chat.
+    """
+
+    def __init__(self, name: str, identity: str) -> None:
+        self.name = name
+        self.prefix = f"{KEY_PREFIX}{identity}:"
+        self.records: list[Record] = []
+        self.scopes: set[str] = set()
+        self._occurrences: Counter[str] = Counter()
+
+    def open_scope(self, message: str = "") -> None:
+        """The records that follow belong to this message, or with none to the whole spreadsheet."""
+        self._scope = self.prefix + message
+        self.scopes.add(self._scope)
+        self._occurrences.clear()
+
+    def add(self, record: Record, content: object) -> None:
+        """`content` is what makes the record itself. Records that are alike in it are told apart by counting."""
+        mark = digest(content)
+        self._occurrences[mark] += 1
+        self.records.append(record._replace(key=f"{self._scope}:{mark}:{self._occurrences[mark]}"))
+
+    def finish(self) -> None:
+        self._occurrences.clear()
+
+
+def scope_of(key: str) -> str:
+    return key.rsplit(":", 2)[0]
+
+
+def digest(content: object) -> str:
+    """Of plain values only: their `ascii` form is stored in keys, so it must never change."""
+    return blake2b(ascii(content).encode(), digest_size=8).hexdigest()
