@@ -37,6 +37,12 @@ class SheetChanges(NamedTuple):
     changes: tuple[Change, ...]
 
 
+class Thread(NamedTuple):
+    text: str
+    session: int
+    secret: bool
+
+
 class Chapter(NamedTuple):
     heading: Heading
     moments: list[Moment]
@@ -47,6 +53,7 @@ class Chapter(NamedTuple):
     before: Sheets
     after: Sheets
     changed: list[SheetChanges]
+    threads: list[Thread]  # still open at the end
     figures: Statistics
     book: RecordBook
     milestones: list[Honour]  # firsts and broken records
@@ -55,6 +62,12 @@ class Chapter(NamedTuple):
     @property
     def rolls(self) -> list[Moment]:
         return [moment for moment in self.moments if moment.roll]
+
+    @property
+    def honours(self) -> list[Honour]:
+        """A streak that broke the record is not listed a second time as tonight's longest."""
+        records = {honour.key for honour in self.milestones}
+        return [award for award in self.awards if award.key not in records] + self.milestones
 
 
 def session_title(opening: Entry) -> str:
@@ -66,7 +79,14 @@ def heading(moments: list[Moment]) -> Heading:
     opening = moments[0].entry
     assert isinstance(opening.event, SessionStarted)
     last_words = next((moment.text for moment in reversed(moments) if moment.type == "note"), None)
-    return Heading(opening.session, session_title(opening), opening.time, opening.event.summary, last_words, shortlist(remarkable(moments)))
+    return Heading(
+        opening.session,
+        session_title(opening),
+        opening.time,
+        opening.event.summary,
+        last_words,
+        shortlist(remarkable(moments)),
+    )
 
 
 def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: Tally) -> Chapter:
@@ -108,6 +128,7 @@ def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: 
             for character, changes in diff(before, after)
             if not (character.npc and teller.players)
         ],
+        threads=[Thread(t.text, t.session, teller.redactor.is_hidden(t.origin)) for t in after.threads.values()],
         figures=figures,
         book=book,
         milestones=milestones,

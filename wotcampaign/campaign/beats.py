@@ -1,0 +1,91 @@
+"""A session's story arranged for reading: scenes, and within them beats."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from wotcampaign.campaign.characters import CharacterAdded, SheetChanged
+from wotcampaign.campaign.rolls import Contest, Roll
+from wotcampaign.campaign.telling import Moment
+
+LONG_SESSION = 120  # rolls; past this, stretches of routine dice are folded away
+FLURRY = 6  # the fewest rolls worth folding
+
+
+class Beat(NamedTuple):
+    """What reads as one: a call and its answers, a contest and its two rolls, changes with one reason."""
+
+    kind: Literal["call", "contest", "changes", "single", "flurry"]
+    moments: list[Moment]  # a call or a contest comes first
+
+
+@dataclass
+class Scene:
+    opening: Moment | None  # None for what comes before the first scene
+    beats: list[Beat] = field(default_factory=list)
+
+
+def scenes(moments: list[Moment], featured: Container[str]) -> list[Scene]:
+    """`featured` holds the anchors that other parts of the page point to, which are never folded."""
+    long = sum(moment.roll is not None for moment in moments) > LONG_SESSION
+
+    def routine(moment: Moment) -> bool:
+        return long and moment.type in ("roll", "call", "contest", "pool_changed") and moment.anchor not in featured
+
+    told, unfolded = list[Beat](), list[Moment]()
+    for foldable, group in groupby(moments, routine):
+        run = list(group)
+        if foldable and sum(moment.roll is not None for moment in run) >= FLURRY:
+            told += [*beats(unfolded), Beat("flurry", run)]
+            unfolded = []
+        else:
+            unfolded += run
+    found = [Scene(None)]
+    for beat in (*told, *beats(unfolded)):
+        if beat.moments[0].type == "scene":
+            found.append(Scene(beat.moments[0]))
+        else:
+            found[-1].beats.append(beat)
+    return [scene for scene in found if scene.opening or scene.beats]
+
+
+def beats(moments: list[Moment]) -> Iterator[Beat]:
+    """The order of the story is kept, except that a contest is announced before its rolls."""
+    start = 0
+    while start < len(moments):
+        first, end = moments[start], start + 1
+        if first.type == "call":
+            end = _last_answer(moments, start) + 1
+            yield Beat("call", moments[start:end])
+        elif _is_contest(moments[start : start + 3]):
+            end = start + 3
+            yield Beat("contest", [moments[start + 2], first, moments[start + 1]])
+        elif _is_change(first):
+            while end < len(moments) and _is_change(moments[end]) and moments[end].note == first.note:
+                end += 1
+            yield Beat("changes", moments[start:end])
+        else:
+            yield Beat("single", [first])
+        start = end
+
+
+def _last_answer(moments: list[Moment], call: int) -> int:
+    """Notes and wounds may come between the answers. Any other roll, call or scene ends the beat."""
+    last = call
+    for place in range(call + 1, len(moments)):
+        event = moments[place].entry.event
+        if isinstance(event, Roll) and event.call == moments[call].entry.origin:
+            last = place
+        elif event.type in ("roll", "call", "scene"):
+            break
+    return last
+
+
+def _is_contest(three: list[Moment]) -> bool:
+    event = three[-1].entry.event
+    return isinstance(event, Contest) and event.rolls == tuple(moment.entry.origin for moment in three[:-1])
+
+
+def _is_change(moment: Moment) -> bool:
+    return isinstance(moment.entry.event, SheetChanged | CharacterAdded)

@@ -1,0 +1,85 @@
+"""Pages for sharing."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wotcampaign import files
+from wotcampaign.cli import options
+from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.text import counted
+
+if TYPE_CHECKING:
+    from wotcampaign.app import Campaign
+
+_PATH = click.Path(readable=False, path_type=Path)
+
+
+def _publishes(command: options.Command) -> options.Command:
+    command = options.as_json(options.with_campaign(command))
+    for option in (
+        click.option("--open", "open_it", is_flag=True, help="Open it when it is written."),
+        click.option("--templates", metavar="DIR", type=_PATH, help="Templates to use in place of the built-in ones."),
+        click.option("--gm", is_flag=True, help="Include the secrets. Not for players."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("session", type=int, required=False)
+@click.option("-o", "--output", metavar="FILE", type=_PATH, help="Default: session-N.html. A dash prints it.")
+@click.option("--format", type=click.Choice(["html", "md"]), help="Default: md if FILE ends in .md, else html.")
+@_publishes
+def recap(
+    campaign: "Campaign",
+    session: int | None,
+    output: Path | None,
+    format: str | None,
+    gm: bool,
+    templates: Path | None,
+    open_it: bool,
+    as_json: bool,
+) -> None:
+    """Write a session's recap, by default the latest, as one file."""
+    if str(output) == "-" and (as_json or open_it):
+        raise click.UsageError("With -o - the recap is printed, so there is no file to open or report.")
+    format = format or ("md" if output and output.suffix.lower() == ".md" else "html")
+    name, text = campaign.recap(session, format=format, gm=gm, templates=templates)
+    if str(output) == "-":
+        click.echo(text.encode(), nl=False)
+        return
+    path = output / name if output and output.is_dir() else output or Path(name)
+    files.write_text(path, text)
+    _announce(path, [path], gm, open_it, as_json)
+
+
+@click.command()
+@click.option("-o", "--output", metavar="DIR", type=_PATH, help="Default: chronicle, or chronicle-gm.")
+@_publishes
+def chronicle(
+    campaign: "Campaign", output: Path | None, gm: bool, templates: Path | None, open_it: bool, as_json: bool
+) -> None:
+    """Write the whole campaign as a static site.
+
+    An older chronicle in DIR is replaced. Other files there are left alone.
+    """
+    folder = output or Path("chronicle-gm" if gm else "chronicle")
+    with progress("Writing the chronicle", campaign.view(players=not gm).tally().rolls) as advance:
+        written = campaign.chronicle(folder, gm=gm, templates=templates, progress=advance)
+    _announce(folder / "index.html", written, gm, open_it, as_json)
+
+
+def _announce(page: Path, written: list[Path], gm: bool, open_it: bool, as_json: bool) -> None:
+    if as_json:
+        print_json({"file": str(page), "files": list(map(str, written)), "gm": gm})
+    else:
+        more = f" and {counted(len(written) - 1, 'more file')}" if len(written) > 1 else ""
+        audience = paint("The GM's copy: it holds the secrets.", "secret") if gm else "Secrets are left out."
+        say(f"Wrote {paint(page, 'strong')}{more}. {audience}")
+    if open_it:
+        import webbrowser
+
+        if not webbrowser.open(page.resolve().as_uri()):
+            say(f"No browser was found. Open {paint(page.resolve())} yourself.", err=True)

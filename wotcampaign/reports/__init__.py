@@ -1,0 +1,1 @@
+"""Values to pages and files. Nothing here reads a campaign."""

@@ -1,0 +1,89 @@
+"""The Jinja environment that every page, and the live table, is drawn with."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from markupsafe import Markup
+
+from wotcampaign import files
+from wotcampaign.campaign.changes import effect_label
+from wotcampaign.campaign.facts import fact_label
+from wotcampaign.campaign.highlights import one_in
+from wotcampaign.errors import CampaignError
+from wotcampaign.reports.markdown import literal, note_html, note_markdown, note_text
+from wotcampaign.rules.odds import percent
+from wotcampaign.rules.ruleset import rating_label
+from wotcampaign.text import counted, listed, visible
+
+
+def environment(overrides: Path | None = None, *, markdown: bool = False) -> Environment:
+    """A file in `overrides` replaces the template of its name, which it can still reach as `builtin/NAME`."""
+    if overrides and not overrides.is_dir():
+        raise CampaignError(f"There is no folder {overrides}.", "Give --templates a folder of your own templates.")
+    builtin = FileSystemLoader(files.bundled("templates"))
+    own = [FileSystemLoader(overrides)] if overrides else []
+    jinja = Environment(
+        loader=ChoiceLoader([*own, builtin, PrefixLoader({"builtin": builtin})]),
+        autoescape=not markdown,
+        finalize=_as_markdown if markdown else _as_html,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    jinja.filters.update(
+        markdown=note_markdown if markdown else note_html,
+        plain=note_text,
+        counted=counted,
+        listed=listed,
+        rating=rating_label,
+        percent=percent,
+        signed=signed,
+        date=long_date,
+    )
+    jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in)
+    return jinja
+
+
+@cache
+def builtin(markdown: bool = False) -> Environment:
+    """The environment with no overrides, compiled once for a process that draws many pages."""
+    return environment(markdown=markdown)
+
+
+@contextmanager
+def drawing(overrides: Path | str | None, *, markdown: bool = False) -> Iterator[Environment]:
+    """A user's own template can fail in any way that Python can. Say where, without a traceback."""
+    try:
+        yield builtin(markdown) if overrides is None else environment(Path(overrides), markdown=markdown)
+    except CampaignError:
+        raise
+    except Exception as error:
+        if overrides is None:
+            raise
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
+        where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else f"in {overrides}"
+        raise CampaignError(f"The template {where} failed: {error}", "Correct it, or leave out --templates.") from error
+
+
+def signed(number: float, places: int = 0) -> str:
+    return f"{number:+,.{places}f}".replace("-", "−") if round(number, places) else f"{0:.{places}f}"
+
+
+def long_date(time: datetime) -> str:
+    return f"{time.day} {time:%B} {time.year}"
+
+
+def _as_html(value: Any) -> Any:
+    return visible(value) if type(value) is str else value
+
+
+def _as_markdown(value: Any) -> Any:
+    return value if isinstance(value, Markup) else literal(str(value))
