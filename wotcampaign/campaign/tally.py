@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import add
 from typing import ClassVar
 
@@ -53,7 +54,12 @@ class Roller:
 
 def line_key(roll: Roll) -> tuple[str, str]:
     """Which roller a roll counts for, and which of their lines."""
-    return f"npc:{name_key(roll.npc)}" if roll.npc else str(roll.character), name_key(roll.trait or "")
+    return _line_key(roll.character, roll.npc, roll.trait)
+
+
+@lru_cache(maxsize=4096)
+def _line_key(character: int | None, npc: str | None, trait: str | None) -> tuple[str, str]:
+    return f"npc:{name_key(npc)}" if npc else str(character), name_key(trait or "")
 
 
 _PLACE = {outcome: place for place, outcome in enumerate(OUTCOMES)}
@@ -67,35 +73,37 @@ class Tally:
     rollers: dict[str, Roller] = field(default_factory=dict)
 
     def apply(self, entry: Entry) -> str | None:
-        roll = entry.event
-        if not isinstance(roll, Roll):
-            return None
+        if isinstance(entry.event, Roll):
+            self.count(entry.event, entry.session)
+        return None
+
+    def count(self, roll: Roll, session: int) -> None:
         key, trait = line_key(roll)
         roller = self.rollers.get(key) or self.rollers.setdefault(key, Roller(roll.character, roll.npc))
         line = roller.lines.get(trait) or roller.lines.setdefault(trait, Line(roll.trait))
         self.rolls += 1
         line.rolls += 1
-        roller.last_session, roller.last_turn = entry.session, self.rolls
-        if outcome := roll.ruling or roll.outcome:
-            line.outcomes[outcome] = line.outcomes.get(outcome, 0) + 1
-        if roll.automatic:
+        roller.last_session, roller.last_turn = session, self.rolls
+        outcome, kept, total, margin = roll.outcome, roll.sum, roll.total, roll.margin
+        if told := roll.ruling or outcome:
+            line.outcomes[told] = line.outcomes.get(told, 0) + 1
+        if kept is None and roll.automatic:
             line.automatic += 1
-            return None
+            return
         faces = line.rolled if roll.source == "rolled" else line.typed
         for face in roll.dice:
             faces[face - 1] += 1
-        if roll.sum is None or roll.total is None:  # veiled
-            return None
+        if kept is None or total is None:  # veiled
+            return
         line.thrown += 1
-        line.surplus += roll.sum * THROWS - roll.mean
+        line.surplus += kept * THROWS - roll.mean
         line.variance += roll.variance
-        if roll.omen:
-            line.omens[roll.omen] = line.omens.get(roll.omen, 0) + 1
-        if roller.highest_total is None or roll.total > roller.highest_total:
-            roller.highest_total = roll.total
-        if roll.outcome and roll.margin is not None:
-            _count_grade(roller, line, roll.outcome, roll.margin, roll.odds)
-        return None
+        if omen := roll.omen:
+            line.omens[omen] = line.omens.get(omen, 0) + 1
+        if roller.highest_total is None or total > roller.highest_total:
+            roller.highest_total = total
+        if outcome and margin is not None:
+            _count_grade(roller, line, outcome, margin, roll.odds)
 
     def total(self) -> Line:
         return add_lines(line for roller in self.rollers.values() for line in roller.lines.values())

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -72,8 +73,11 @@ class Database:
             raise self.plain(error) from error
 
     def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
-        if rows:
-            self.each(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+        """Many rows to a statement: each statement costs a savepoint for the guards, and a flush of the search index."""
+        for start in range(0, len(rows), 50):
+            batch = rows[start : start + 50]
+            values = ", ".join([f"({', '.join('?' * len(batch[0]))})"] * len(batch))
+            self.query(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(batch)))
 
     @contextmanager
     def transaction(self, commit: bool = True) -> Iterator[None]:

@@ -13,7 +13,7 @@ from wotcampaign.errors import CampaignError
 from wotcampaign.store.database import UPGRADE, Database
 from wotcampaign.text import quoted
 
-PAGE = 1000
+PAGE = 250  # rows read or written at a time; larger pages keep the garbage collector busy
 # The events that each fold reads. An unknown type falls to the sheets, so that no write can overlook it.
 SCOPES = {
     "all": "1",

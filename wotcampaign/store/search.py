@@ -21,10 +21,7 @@ def write_passages(database: Database, live: list[Entry], replaced: list[Entry])
         database.each("DELETE FROM passages WHERE position = ?", [row[:1] for row in gone])
     if rows := _passages(live):
         database.insert("passages", rows)
-        database.each(
-            "INSERT INTO passages_fts (rowid, text) VALUES (?, ?)",
-            [(position, text) for position, _, text in rows],
-        )
+        database.insert("passages_fts (rowid, text)", [(position, text) for position, _, text in rows])
 
 
 def search(story: Story, text: str) -> Iterator[Entry]:
