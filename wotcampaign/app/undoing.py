@@ -67,4 +67,9 @@ class Undoing(Base):
             for origin, version in reversed(earlier.items()):
                 old = self._log.latest(origin, known)
                 action.revise(old, self._log.version(version) if version else old._replace(void=UNDONE))
-            return receipt._replace(heading=f"{'Undid' if verb == 'undo' else 'Redid'} {receipt.heading}")
+            heading = f"{'Undid' if verb == 'undo' else 'Redid'} {receipt.heading}"
+            if verb == "undo" and all(earlier.values()):  # a correction: what matters is how things stand again
+                back = [self._log.version(version) for version in islice(earlier.values(), MOST_LISTED) if version]
+                if not any(entry.void for entry in back):
+                    return receipt._replace(heading=f"{heading}, back to", moments=self.view().told(back))
+            return receipt._replace(heading=heading)

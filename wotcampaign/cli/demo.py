@@ -23,15 +23,20 @@ def _build(script: Path, folder: Path) -> dict[str, Any]:
         _play(script, path.resolve())
     with closing(Desk(path)) as desk:
         campaign = desk.campaign
+        recaps = []
+        for opening in campaign.sessions()[1:]:
+            page = campaign.recap(opening.session)
+            recaps.append(folder / f"{script.stem}-{page.name}")
+            files.write_text(recaps[-1], page.text)
+        campaign.chronicle(site := folder / f"{script.stem}-chronicle")
         sheets = campaign.view().now
-        recaps: list[str] = []
         return {
             "name": sheets.name,
             "rules": sheets.rules,
             "rolls": campaign.stats().table.rolls,
             "file": str(path),
-            "recaps": recaps or [""],
-            "chronicle": "",
+            "recaps": list(map(str, recaps)),
+            "chronicle": str(site / "index.html"),
         }
 
 

@@ -69,7 +69,7 @@ def log(
 def replay(
     campaign: "Campaign", session: tuple[int, int] | None, character: str | None, step: bool, gm: bool, as_json: bool
 ) -> None:
-    """Retell the campaign for the players, with each change to the sheets."""
+    """Retell the campaign for the players, with each sheet change."""
     from wotcampaign.cli.moments import show_moment
     from wotcampaign.cli.sheets import show_sheet
 

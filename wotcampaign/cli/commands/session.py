@@ -37,6 +37,12 @@ def _brief(campaign: "Campaign") -> None:
     from wotcampaign.cli.sheets import SECRET, show_threads
 
     state = campaign.state()
+    previous = campaign.view().previous_session(state.sheets.session)
+    if highlights := [] if previous is None else campaign.highlights(previous):
+        say(paint("Last time", "strong"))
+    for highlight in highlights:
+        mark = SECRET if highlight.moment.secret or highlight.moment.veiled else ""
+        say(" " * 6 + paint(" ".join(highlight.text.split())) + paint(mark, "secret"))
     if state.sheets.threads:
         say(paint("Open threads", "strong"))
         show_threads(state)
