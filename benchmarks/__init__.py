@@ -1,0 +1,1 @@
+"""Timings beside the eventsourcing library. Run them with `make bench`."""

@@ -1,0 +1,128 @@
+"""Log work beside the peer: the same rolls, the same tally, the same run."""
+
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, redirect_stdout
+from io import StringIO
+from itertools import count, cycle
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from benchmarks.peer import FIELDS, Peer
+from benchmarks.timing import in_turn, ms, process, timed, verdict
+from wotcampaign import Campaign
+from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.campaign.tally import Tally, tally_of
+from wotcampaign.cli.desk import Desk
+from wotcampaign.cli.play.table import Table
+from wotcampaign.store.checkpoints import INTERVAL
+
+WOT = Path(sys.executable).with_name("wot")
+HEADER = ("Work", "wotcampaign", "Beside", "Target", "Result")
+
+
+def log_work(source: Path, folder: Path) -> Iterator[tuple[str, ...]]:
+    files: dict[str, Path] = {}
+    yield from _appending(source, folder, files)
+    yield from _reading(files)
+
+
+def _appending(source: Path, folder: Path, files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
+    with Campaign.open(source) as campaign:
+        entries = campaign.view().story.entries(scope="rolls")
+        rolls = [{name: getattr(entry.event, name) for name in FIELDS} for entry in entries]
+        cast = len(campaign.view().now.characters)
+    theirs, serial = [roll | {"session": 0} for roll in rolls], count()
+
+    def fresh(name: str) -> Path:
+        files[name] = folder / f"{name}-{next(serial)}"
+        return files[name]
+
+    ours, bare, snapshotting = timed(
+        3,
+        lambda: _append(fresh("ours"), cast, rolls),
+        lambda: Peer(fresh("bare"), 0).append(theirs),
+        lambda: Peer(fresh("snapshots"), INTERVAL).append(theirs),
+    )
+    work = f"Append {len(rolls):,} rolls"
+    yield work, ms(ours), f"{ms(bare)}, the peer with no snapshots", "2x", verdict(bare / ours, 2, True)
+    yield "", "", f"{ms(snapshotting)}, with snapshots at our interval", "2x", verdict(snapshotting / ours, 2, True)
+
+
+def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
+    with Campaign.open(files["ours"]) as campaign:
+        size, cast = campaign.view().tally().rolls, len(campaign.view().now.characters)
+        peer = Peer(files["bare"], 0)
+        assert _replay(campaign) == peer.get() == peer.read()
+        ours, get, read = timed(5, lambda: _replay(campaign), peer.get, peer.read)
+        yield f"Replay {size:,} rolls", ms(ours), f"{ms(get)}, `repository.get`", "5x", verdict(get / ours, 5, True)
+        yield "", "", f"{ms(read)}, its log reader", "2x", verdict(read / ours, 2, True)
+
+        peer, points = Peer(files["snapshots"], INTERVAL), Random(7).sample(range(1, size), 200)
+        assert campaign.view(at=points[0] + cast + 1).tally() == peer.get(points[0])
+        ours, theirs_at = timed(
+            3,
+            lambda: [_state_at(campaign, point + cast + 1) for point in points],
+            lambda: [peer.get(point) for point in points],
+        )
+        beside = f"{ms(theirs_at / 200)}, `repository.get`"
+        yield "Sheets and tally at a past event", ms(ours / 200), beside, "5x", verdict(theirs_at / ours, 5, True)
+
+
+def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
+    hands = cycle(["65211", "33456", "12121", "66543"])
+    with closing(sqlite3.connect(folder / "bare.db", isolation_level=None)) as bare, closing(Desk(path)) as desk:
+        bare.executescript("PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; CREATE TABLE events (data TEXT)")
+        console = Table(desk)
+        with redirect_stdout(StringIO()):
+            commit, api, line = timed(
+                500,
+                lambda: bare.execute("INSERT INTO events VALUES (?)", ("x" * 300,)),
+                lambda: desk.campaign.roll("Hero 1", "Sword", 30, dice=next(hands)),
+                lambda: console.run(f'"hero 1" sword 30 {next(hands)}'),
+            )
+    for name, seconds in (("API", api), ("console", line)):
+        beside = f"{ms(commit)}, a bare SQLite commit"
+        yield f"One durable roll, {name}", ms(seconds), beside, "within 3x", verdict(seconds / commit, 3)
+
+    theirs = [sys.executable, Path(__file__).with_name("peer_roll.py"), folder / "peer-cli.db", "Mara", "12", "30"]
+    commands = (
+        [WOT, "-c", path, "roll", "Hero 1", "Sword", "30"],
+        theirs,
+        [WOT, "--help"],
+        [sys.executable, "-c", "import click"],
+    )
+    roll, peer, usage, click = in_turn(25, *(lambda command=command: process(command)[0] for command in commands))
+    yield (
+        "One `wot roll` process",
+        ms(roll),
+        f"{ms(peer)}, click + d20 + the peer",
+        "within 1.1x",
+        verdict(roll / peer, 1.1),
+    )
+    yield "`wot --help`", ms(usage), f"{ms(click)}, `import click`", "within 1.5x", verdict(usage / click, 1.5)
+
+
+def _append(path: Path, cast: int, rolls: list[dict[str, Any]]) -> None:
+    with Campaign.create(path, "Benchmark", "wot") as campaign, campaign.action("import") as action:
+        for number in range(cast):
+            campaign.add_character(f"Hero {number}")
+        for roll in rolls:
+            action.record(Roll(**roll), 0)
+
+
+def _replay(campaign: Campaign) -> Tally:
+    """From the first event, with no checkpoint."""
+    view = campaign.view()
+    sheets = Sheets()
+    for entry in view.story.entries(scope="sheets"):
+        sheets.apply(entry)
+    return tally_of(view.story.entries(scope="rolls"))
+
+
+def _state_at(campaign: Campaign, id: int) -> object:
+    view = campaign.view(at=id)
+    return view.sheets(), view.tally()

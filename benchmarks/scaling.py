@@ -1,0 +1,119 @@
+"""Each command on campaigns of several lengths and shapes."""
+
+import shlex
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from benchmarks.against_peer import WOT
+from benchmarks.timing import in_turn, ms, process, timed, verdict
+from wotcampaign import Campaign
+
+# {middle} is an event half way through the log, {first} the first roll, and {n} a new number on each run.
+EVERYDAY = (
+    "roll 'Hero 1' Sword 30",
+    "undo",
+    "state",
+    "state --at {middle}",
+    "stats",
+    "recap -o recap.html",
+    "search 'wolf lantern'",
+)
+OTHERS = (
+    "redo",
+    "amend last --mod {n}",
+    "call Sword 30",
+    "group",
+    "oppose 'Hero 1' Sword 'Hero 2'",
+    "odds Sword 30",
+    "note 'A word.'",
+    "void last",
+    "restore last",
+    "character pool 'Hero 1' Health-=1",
+    "hide last",
+    "character show 'Hero 1'",
+    "diff {middle}",
+    "log --last 20",
+    "stats --session 1",
+    "replay --session 1",
+    "session list",
+    "session start",
+)
+WHOLE_LOG = (
+    "export -o log.jsonl",
+    "export --gm -o rolls.csv",
+    "-c empty-{n}.wot import rolls.csv",
+    "init restored-{n}.wot --from log.jsonl",
+    "backup copy-{n}.wot",
+    "rebuild",
+    "verify",
+    "chronicle -o site",
+    "amend {first} --mod {n}",
+    "character history 'Hero 1'",
+    "log",
+)
+_serial = count(1)
+
+
+class Subject:
+    """A scratch copy of a campaign, to run commands on."""
+
+    def __init__(self, source: Path) -> None:
+        self.folder = source.with_suffix(f".{next(_serial)}")
+        self.folder.mkdir()
+        self.path = Path(shutil.copy(source, self.folder / "campaign.wot"))
+        with Campaign.open(self.path) as campaign:
+            self.middle, self.first = campaign.last_id() // 2, next(campaign.view().story.entries(scope="rolls")).origin
+        self.peak, self._runs = 0.0, count(4)
+
+    def run(self, command: str) -> float:
+        n = next(self._runs)
+        if " import " in command:
+            Campaign.create(self.folder / f"empty-{n}.wot", "Imported", "wot").close()
+        words = shlex.split(command.format(middle=self.middle, first=self.first, n=n))
+        seconds, self.peak = process([WOT, "-c", self.path, *words], self.folder)
+        return seconds
+
+
+def commands(
+    subjects: Sequence[Subject], lines: Sequence[str], runs: int, judge: Callable[[list[float]], str]
+) -> Iterator[tuple[str, ...]]:
+    for line in lines:
+        # `redo` and `restore` have only as much to bring back as the line before them took.
+        times = in_turn(
+            1 if line.startswith(("redo", "void", "restore", "hide")) else runs,
+            *(partial(subject.run, line) for subject in subjects),
+        )
+        name = line.format(middle="ID", first="FIRST_ROLL", n="N").removeprefix("-c empty-N.wot ")
+        yield f"`{name}`", *map(ms, times), f"{max(subject.peak for subject in subjects):.0f} MB", judge(times)
+
+
+def flat(times: list[float]) -> str:
+    return verdict(times[-1] / times[0], 1.5)
+
+
+def linear(times: list[float]) -> str:
+    return verdict(times[-1] / times[-2], 12)
+
+
+def api(subjects: Sequence[Subject]) -> Iterator[tuple[str, ...]]:
+    """With the campaign already open, where start-up cannot hide any growth."""
+    calls: dict[str, Callable[[Campaign, Subject, int], object]] = {
+        "roll": lambda campaign, subject, n: campaign.roll("Hero 1", "Sword", 30),
+        "undo": lambda campaign, subject, n: campaign.undo(),
+        "state": lambda campaign, subject, n: campaign.state(),
+        "state at an event": lambda campaign, subject, n: campaign.state(at=subject.middle + n * 7 % 900),
+        "stats": lambda campaign, subject, n: campaign.stats(),
+        "recap": lambda campaign, subject, n: campaign.recap(),
+        "search": lambda campaign, subject, n: campaign.search("wolf lantern"),
+    }
+    with ExitStack() as stack:
+        opened = [(stack.enter_context(Campaign.open(subject.path)), subject, count()) for subject in subjects]
+        for name, call in calls.items():
+            # As many rolls as lie between two checkpoints, so that every distance from one is met.
+            runs = 256 if name in ("roll", "undo") else 41
+            times = timed(runs, *(lambda c=c, s=s, n=n, call=call: call(c, s, next(n)) for c, s, n in opened))
+            yield name, *map(ms, times), flat(times)
