@@ -1,0 +1,124 @@
+"""In `mist`, Jain is #2, Mara #3 and session 1 is #4."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from wotcampaign import CampaignError
+
+
+def rolls(campaign, *keys):
+    found = [moment.json() for moment in campaign.log() if moment.roll]
+    return [tuple(roll[key] for key in keys) if len(keys) > 1 else roll[keys[0]] for roll in found]
+
+
+@pytest.mark.parametrize(
+    ("edit", "key", "value", "total", "outcome"),
+    [
+        ({"dice": "66651"}, "dice", [6, 6, 6, 5, 1], 36, "success"),
+        ({"sum": 18}, "dice", [], 30, "success"),
+        ({"total": 17}, "omen", "dark_ones_eyes", 17, "catastrophe"),
+        ({"character": "jain"}, "character", "Jain", 35, "success"),
+        ({"character": "A guard", "npc": True, "rating": 5}, "npc", True, 20, "catastrophe"),
+        ({"trait": "ste"}, "trait", "Stealth", 24, "failure"),
+        ({"difficulty": 20}, "margin", 7, 27, "strong_success"),
+        ({"difficulty": 15}, "automatic", True, None, "success"),
+        ({"difficulty": "none"}, "margin", None, 27, None),
+        ({"mod": "+3"}, "modifier", 3, 30, "success"),
+        ({"rating": 14}, "rating", 14, 29, "near_miss"),
+        ({"note": "wet stone"}, "note", "wet stone", 27, "near_miss"),
+        ({"session": 0}, "session", 0, 27, "near_miss"),
+        ({"date": datetime(2026, 3, 1, tzinfo=UTC)}, "time", "2026-03-01T00:00:00+00:00", 27, "near_miss"),
+    ],
+)
+def test_each_part_of_a_roll_can_be_put_right(mist, edit, key, value, total, outcome):
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.amend("last", **edit)
+    assert rolls(mist, "id", key, "total", "outcome") == [(5, value, total, outcome)]
+    assert mist.verify() == 6
+
+
+def test_a_roll_given_to_the_wrong_character_moves_in_the_statistics(mist):
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.amend(5, character="Jain")
+    assert [(who["name"], who["rolls"]) for who in mist.stats().json()["characters"]] == [("Jain", 1), ("Mara", 0)]
+
+
+def test_a_roll_is_graded_by_the_sheet_and_the_house_rules_of_its_day(mist):
+    mist.roll("Mara", "Climbing", 35, dice="65211")
+    mist.set_traits("Jain", "Climbing=5")
+    mist.set_rules("ties=fail")
+    mist.amend(5, character="Jain")
+    assert rolls(mist, "rating", "margin", "outcome") == [(20, 0, "success")]
+
+
+def test_a_ruling_stands_apart_from_the_dice(mist):
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    luck = mist.stats().table.luck_z
+    with pytest.raises(CampaignError, match="needs its reason"):
+        mist.amend(5, outcome="success")
+    mist.amend(5, outcome="success", reason="Jain held the rope")
+    assert rolls(mist, "outcome", "dice_outcome", "ruling") == [("success", "near_miss", "Jain held the rope")]
+    assert (mist.stats().table.luck_z, mist.stats().table.successes) == (luck, 0)
+    mist.amend(5, outcome="none")
+    assert rolls(mist, "outcome", "ruling") == [("near_miss", None)]
+
+
+def test_amending_a_call_regrades_its_rolls_in_one_action(mist):
+    mist.call("Climbing", 30)
+    mist.group_roll([("Jain", "65211"), ("Mara", "65211")])
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    receipt = mist.amend(5, difficulty=26)
+    assert [moment.id for moment in receipt.moments] == [5, 6, 7]
+    assert rolls(mist, "margin") == [9, 1, -3]
+    mist.undo()
+    assert rolls(mist, "margin") == [5, -3, -3]
+
+
+def test_a_result_that_stops_being_automatic_needs_dice(mist):
+    mist.call("Climbing", 15)
+    mist.roll("Jain", dice="65211")
+    mist.roll("Mara")
+    with pytest.raises(CampaignError, match="#7 cannot be graded again"):
+        mist.amend(5, difficulty=30)
+    mist.amend(5, difficulty=30, roll=True)
+    assert rolls(mist, "source", "automatic") == [("typed", False), ("rolled", False)]
+
+
+def test_amending_a_rating_regrades_only_when_asked(mist):
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    assert "amend 3 --regrade" in mist.amend(3, values=["Climbing=15"]).remarks[-1]
+    assert rolls(mist, "total") == [27]
+    mist.amend(3, regrade=True)
+    assert rolls(mist, "total") == [30]
+
+
+def test_amending_a_change_moves_every_later_value(mist):
+    mist.set_pools("Mara", "Health=12/12", "Health-=3", "Health-=1")
+    mist.amend(6, values=["-=5"])
+    assert texts_of(mist)[-2:] == ["Mara: Health 12/12 → 7/12", "Mara: Health 7/12 → 6/12"]
+    with pytest.raises(CampaignError, match="strand 2 events"):
+        mist.amend(5, character="Jain")
+
+
+def texts_of(campaign):
+    return [moment.text for moment in campaign.log()]
+
+
+@pytest.mark.parametrize(
+    ("id", "edit", "why"),
+    [
+        (5, {}, "changes nothing"),
+        (5, {"dice": "65421"}, "has no dice to amend"),
+        (5, {"session": 7}, "no session 7"),
+        (4, {"session": 0}, "cannot move"),
+        (3, {"name": "jain"}, "already a character named Jain"),
+        (6, {"text": "Found"}, "restore it first"),
+    ],
+)
+def test_an_amendment_that_makes_no_sense_logs_nothing(mist, id, edit, why):
+    mist.note("At dawn")
+    mist.void(mist.note("Lost").moment.id)
+    with pytest.raises(CampaignError, match=why):
+        mist.amend(id, **edit)
+    assert mist.last_id() == 7

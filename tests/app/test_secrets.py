@@ -1,0 +1,113 @@
+"""The rules of docs/secrets.md, one by one. In `mist`, Jain is #2, Mara #3 and session 1 is #4."""
+
+import pytest
+
+from wotcampaign import CampaignError
+
+
+def public(campaign):
+    return [moment.text for moment in campaign.log(1, players=True)][1:]
+
+
+def test_hide_and_reveal_move_an_event_in_and_out_of_the_public_story(mist):
+    mist.note("The innkeeper lies", secret=True)
+    assert (public(mist), mist.search("innkeeper", players=True)) == ([], [])
+    assert mist.search("innkeeper")[0].secret
+    mist.reveal(5)
+    assert public(mist) == ["The innkeeper lies"]
+    mist.hide(5)
+    assert public(mist) == []
+
+
+def test_all_that_a_secret_character_does_is_secret_until_they_are_revealed(mist):
+    mist.add_character("Fain", {"Stealth": 15}, secret=True)
+    mist.roll("Fain", "Stealth", 30, dice="65211")
+    assert public(mist) == []
+    with pytest.raises(CampaignError, match="rests on #5"):
+        mist.reveal(6)
+    mist.reveal(5)
+    assert public(mist) == ["Fain joins: Stealth 15", "Fain rolls Stealth 15 vs 30: 30, success"]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        lambda mist: mist.call("Climbing", 28, secret=True),
+        lambda mist: mist.set_traits("Mara", "Climbing+=2", secret=True),
+        lambda mist: mist.set_conditions("Mara", "Cursed=-2", secret=True),
+        lambda mist: mist.set_conditions("Mara", "Wounded=none", secret=True),
+    ],
+    ids=["call", "change", "condition", "lifting"],
+)
+def test_a_roll_that_rests_on_a_secret_is_veiled_until_that_is_revealed(mist, secret):
+    mist.set_conditions("Mara", "Wounded=-1")
+    mist.call("Climbing", 30)
+    secret(mist)
+    assert "#8 is veiled" in mist.roll("Mara", "Climbing", dice="65211", note="the wall").remarks[-1]
+    [roll] = [moment.json() for moment in mist.log(players=True) if moment.roll]
+    assert (roll["character"], roll["trait"], roll["dice"], roll["note"]) == (
+        "Mara",
+        "Climbing",
+        [6, 5, 2, 1, 1],
+        "the wall",
+    )
+    assert {roll[key] for key in ("id", "rating", "difficulty", "total", "margin", "outcome")} == {None}
+    figures = mist.stats(players=True).json()
+    assert (figures["rolls"], sum(figures["faces"]), figures["outcomes"], figures["luck_z"]) == (1, 5, {}, None)
+    mist.reveal(7)
+    assert mist.stats(players=True).json() == mist.stats().json()
+
+
+def test_a_veiled_roll_with_no_faces_is_dropped_with_its_cost(mist):
+    mist.call("Climbing", 30, secret=True)
+    assert "nothing of it" in mist.roll("Mara", sum=15).remarks[-1]
+    mist.cost("The rope frays", roll=6)
+    assert (public(mist), mist.stats(players=True).table.rolls) == ([], 0)
+
+
+def test_a_veiled_roll_has_dice_even_when_it_is_automatic(mist):
+    mist.call("Climbing", 5, secret=True)
+    assert mist.roll("Mara").moment.roll.automatic
+    assert len(list(mist.log(players=True))[-1].roll.faces) == 5
+
+
+def test_a_roll_stays_veiled_when_its_secret_is_voided(mist):
+    mist.set_conditions("Mara", "Cursed=-2", secret=True)
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.void(5)
+    assert public(mist) == ["Mara rolls Climbing"]
+
+
+def test_a_secret_call_or_scene_leaves_the_public_call_open(mist):
+    mist.call("Climbing", 30)
+    mist.scene("Meanwhile", secret=True)
+    mist.call("Stealth", 20, secret=True)
+    with pytest.raises(CampaignError, match="Two calls are open"):
+        mist.roll("Mara")
+    assert not mist.roll("Mara", "Climbing").moment.veiled
+    assert mist.state(players=True).json()["calls"] == [{"trait": "Climbing", "difficulty": 30, "secret": False}]
+
+
+def test_secrecy_is_as_of_now_in_a_view_of_the_past(mist):
+    mist.set_items("Mara", "Dagger")
+    mist.hide(5)
+    assert mist.state(at=5, character="Mara", players=True).characters[0].items == {}
+
+
+def test_players_see_an_npcs_rolls_and_not_their_sheet(mist):
+    mist.add_character("Bornhald", {"Swords": 18}, npc=True, description="A zealot")
+    mist.set_pools("Bornhald", "Health=20/20")
+    mist.roll("Bornhald", "Swords", 30, dice="65211")
+    assert public(mist) == ["Bornhald rolls Swords 18 vs 30: 33, success"]
+    assert [sheet.name for sheet in mist.state(players=True).characters] == ["Jain", "Mara"]
+
+
+def test_sessions_and_house_rules_cannot_be_secret(mist):
+    mist.set_rules("ties=fail")
+    for id in (1, 4, 5):
+        with pytest.raises(CampaignError, match="cannot be secret"):
+            mist.hide(id)
+
+
+def test_the_raw_log_refuses_the_players(mist, wot):
+    assert "secrets included" in wot.fails("log --raw --players", status=2)
