@@ -118,3 +118,16 @@ def test_at_is_what_the_table_saw_and_session_is_what_is_known_now(mist):
     [(who, [change])] = mist.diff("s0", "s1")
     assert (who.name, str(change)) == ("Mara", "Climbing 12 → 14")
     assert str(mist.diff(7)[0][1][0]) == "Climbing 23 → 24"
+
+
+def test_an_event_is_not_restored_or_moved_without_what_it_needs(mist):
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.void(5, 3)
+    with pytest.raises(CampaignError, match="#5 roll: it needs #3") as refusal:
+        mist.restore(5)
+    assert refusal.value.hint == "Restore or move what it needs first."
+    mist.add_character("Bran", {"Climbing": 9})
+    roll = mist.roll("Bran", "Climbing", 30).moment.id
+    with pytest.raises(CampaignError, match="to come first") as refusal:
+        mist.amend(roll, session=0)
+    assert refusal.value.hint == "Restore or move what it needs first."

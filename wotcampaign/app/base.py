@@ -90,7 +90,7 @@ class Base:
     def action(self, verb: str, dry_run: bool = False) -> Iterator[Action]:
         """Everything logged inside is one transaction and one undo. Actions inside it join it."""
         if outer := self._action:
-            before = outer.last_id
+            before, outer.verb = outer.last_id, outer.verb or verb
             try:
                 yield outer
             except BaseException:
@@ -113,6 +113,19 @@ class Base:
             self._action = None
             if not saved:
                 self._projections.forget()
+
+    def once(self, key: str, command: Callable[[], Receipt]) -> Receipt:
+        """Run a command, unless one has been logged under this key: a retried request lands only once."""
+        with self.action("") as action:  # the command names it
+            if self._log.keyed(key):
+                return Receipt([], heading="Already logged")
+            action.key = key
+            return command()
+
+    def fingerprint(self, id: int) -> str | None:
+        """Names one event of one campaign, where an id alone could be another's after a backup is put back."""
+        row = self._log.row(id)
+        return row.hash if row else None
 
     def _pinned(self, players: bool = False) -> View:
         return View(self._projections, self._projections.stories[players])
@@ -180,14 +193,16 @@ class Base:
         assert self._action
         # The entries are told as they stood before this action, when they still made sense.
         past = View(self._projections, Story(self._log, self._action.id - 1))
-        lines = []
+        lines, bystanders = [], []
         for entry, why in problems[:MOST_LISTED]:
-            told = past.told([past.story.find(entry.origin)]) if entry.id < self._action.id else []
+            was = past.story.find(entry.origin) if entry.origin < self._action.id else None
+            told = past.told([was]) if was and not was.void else []
+            bystanders += [entry.origin] if entry == was else []
             lines.append(
                 f"  #{entry.origin} {' '.join(told[0].text.split())[:70] if told else entry.event.type}: {why}"
             )
         more = [f"  and {len(problems) - MOST_LISTED:,} more"] if len(problems) > MOST_LISTED else []
-        ids = " ".join(str(entry.origin) for entry, _ in problems[:MOST_LISTED] if entry.id < self._action.id)
+        ids = " ".join(map(str, bystanders))
         raise CampaignError(
             "\n".join([f"That would strand {counted(len(problems), 'event')}:", *lines, *more]),
             f"Amend them first, or void them: void {ids}" if ids else "Restore or move what it needs first.",
