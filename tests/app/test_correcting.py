@@ -131,3 +131,13 @@ def test_an_event_is_not_restored_or_moved_without_what_it_needs(mist):
     with pytest.raises(CampaignError, match="to come first") as refusal:
         mist.amend(roll, session=0)
     assert refusal.value.hint == "Restore or move what it needs first."
+
+
+def test_several_late_changes_are_judged_together(mist):
+    mist.set_items("Mara", "Arrows=3")
+    mist.start_session()
+    mist.set_items("Mara", "Arrows-=2")
+    with pytest.raises(CampaignError, match="strand 1 event"):
+        mist.set_items("Mara", "Arrows=0", "Rope", session=1)
+    mist.set_items("Mara", "Arrows=0", "Arrows=10", session=1)
+    assert mist.state().json()["characters"][1]["items"] == {"Arrows": 8}

@@ -76,6 +76,7 @@ class Runner(Generic[Fold]):
             "DELETE FROM checkpoints WHERE fold = ? AND (session, place) >= (?, ?)", (self.name, *earliest)
         )
         self._head, self.stale = None, True
+        self.problems = [problem for problem in self.problems if problem[0].position < earliest]
 
     @property
     def _adapter(self) -> TypeAdapter[Fold]:
