@@ -141,3 +141,29 @@ def test_several_late_changes_are_judged_together(mist):
         mist.set_items("Mara", "Arrows=0", "Rope", session=1)
     mist.set_items("Mara", "Arrows=0", "Arrows=10", session=1)
     assert mist.state().json()["characters"][1]["items"] == {"Arrows": 8}
+
+
+@pytest.mark.parametrize("notes", range(5))
+def test_a_split_is_not_misled_by_a_session_start_that_was_undone(mist, notes):
+    mist.note("Second evening")
+    mist.start_session("Too soon")
+    mist.undo()
+    mist.start_session("The ford")
+    mist.start_session("Too soon again")
+    mist.undo()
+    mist.start_session("The inn")
+    for _ in range(notes):
+        mist.note("A note")
+    mist.split_session(5)
+    assert [moment.text for moment in mist.sessions()][2:] == ["Session 2", "Session 3: The ford", "Session 4: The inn"]
+
+
+def test_a_session_cannot_be_restored_twice_over(mist):
+    for _ in range(2):
+        mist.start_session()
+        mist.undo()
+    with pytest.raises(CampaignError, match="session 2 would start twice"):
+        mist.restore(5, 7)
+    mist.restore(5)
+    with pytest.raises(CampaignError, match="there is another now"):
+        mist.restore(7)

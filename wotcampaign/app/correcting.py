@@ -42,8 +42,11 @@ class Correcting(Base):
                 return "in the log again, from a later import"
             if entry.void and entry.event.opens_session and self.view().story.opening(entry.session):
                 return f"the start of a session {entry.session}, and there is another now"
+            if entry.void and entry.event.opens_session and opened.setdefault(entry.session, entry) != entry:
+                return f"one start too many: session {entry.session} would start twice"
             return None if entry.void else "not void"
 
+        opened: dict[int, Entry] = {}
         with self.action("restore"):
             return self._revised(
                 "Restored",

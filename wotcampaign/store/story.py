@@ -37,7 +37,7 @@ class Story:
     def backwards(
         self, after: Position = START, upto: Position = END, scope: str = "all", struck: bool = False
     ) -> Iterator[Entry]:
-        """Latest first; with `struck`, void entries too."""
+        """Latest first; with `struck`, void entries too, but no void opening: it may share a live one's position."""
         size = 1  # most callers want only the last entry or two
         while page := self._page(after, upto, scope, "DESC", size, struck):
             yield from self.seen(page)
@@ -67,7 +67,7 @@ class Story:
         for where, bounds in spans(after, upto)[:: 1 if order == "ASC" else -1]:
             if len(rows) < size:
                 sql = f"""SELECT {ENTRY} FROM events e WHERE {_CURRENT} AND {SCOPES[scope]} AND {where}
-                          {"" if struck else "AND NOT void"} ORDER BY session {order}, place {order} LIMIT ?"""
+                          AND (NOT void {"OR place" if struck else ""}) ORDER BY session {order}, place {order} LIMIT ?"""
                 rows += self.log.database.query(sql, (self.known, *bounds, size - len(rows)))
         return parse(rows)
 
