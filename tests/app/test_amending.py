@@ -122,3 +122,32 @@ def test_an_amendment_that_makes_no_sense_logs_nothing(mist, id, edit, why):
     with pytest.raises(CampaignError, match=why):
         mist.amend(id, **edit)
     assert mist.last_id() == 7
+
+
+def test_a_roll_moved_before_its_call_still_follows_it(mist):
+    mist.start_session()
+    mist.call("Climbing", 30)
+    mist.roll("Mara", dice="65211")
+    mist.amend(7, session=1)
+    with mist.action("roll"):  # enough for a checkpoint between the roll and its call
+        for _ in range(300):
+            mist.roll("Jain", "Climbing", 30, session=1)
+    mist.amend(6, difficulty=25)
+    assert rolls(mist, "margin")[0] == 2
+    with pytest.raises(CampaignError, match="it answers #6"):
+        mist.void(6)
+    mist.hide(6)
+    assert mist.stats(character="Mara", players=True).table.json()["outcomes"] == {}
+    assert mist.verify() == mist.last_id()
+
+
+def test_a_change_that_is_moved_and_regraded_bears_on_rolls_from_its_new_place(mist):
+    mist.set_traits("Mara", "Climbing+=2")
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.start_session()
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.amend(5, session=2, regrade=True)
+    assert rolls(mist, "rating") == [12, 14]
+    mist.amend(5, character="Jain")
+    mist.amend(5, regrade=True)
+    assert rolls(mist, "rating") == [12, 12]

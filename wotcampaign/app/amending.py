@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from heapq import merge
 from typing import Any
 
 from wotcampaign import limits
@@ -10,7 +11,7 @@ from wotcampaign.app.correcting import Correcting, Revision
 from wotcampaign.app.rolling import Hand, Number, Rolling, read_throw
 from wotcampaign.campaign import amendments
 from wotcampaign.campaign.calls import DifficultyCalled
-from wotcampaign.campaign.events import END, Entry, before, end_of, stamp
+from wotcampaign.campaign.events import Entry, before, end_of, stamp
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import BOUNDARIES, SessionStarted
 from wotcampaign.errors import CampaignError
@@ -50,6 +51,7 @@ class Amending(Correcting, Rolling):
             remarks = [f"Was: {moment.text}" for moment in self.view().told([old]) if new.event != old.event]
             revisions = [(old, new)]
             if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
+                self._check_links(revisions if regrade else [])  # a roll cannot be graded before its character joins
                 revisions += self._following(old, new, roll)
                 remarks.append(f"{counted(len(revisions) - 1, 'roll')} changed with it.")
             elif revalued and old.event.type in amendments.BEARS_ON_ROLLS:
@@ -110,9 +112,12 @@ class Amending(Correcting, Rolling):
     def _following(self, old: Entry, new: Entry, may_roll: bool) -> Iterator[Revision]:
         """New versions of the rolls that an amended call, rating, condition or house rule bears on."""
         view = self.view()
-        sheets = view.sheets(before(old.position))
-        sheets.apply(new)
-        for entry in view.story.entries(old.position, END):
+        start = before(min(self._log.reach(old.origin), new.position))
+        sheets, others = (
+            view.sheets(start),
+            (entry for entry in view.story.entries(start) if entry.origin != old.origin),
+        )
+        for entry in merge(others, [new], key=lambda entry: entry.position):
             if not isinstance(roll := entry.event, Roll):
                 sheets.apply(entry)
                 continue

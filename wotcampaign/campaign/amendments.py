@@ -104,7 +104,7 @@ def follow(sheets: Sheets, roll: Roll, old: Entry, new: Entry, throw: Callable[[
         ):
             stance = retake(sheets, roll, trait=new.event.trait)
     elif not isinstance(new.event, HouseRuleSet):
-        if roll.character is None or roll.character not in (subject(old), subject(new)):
+        if new.origin not in roll.uses and (roll.character or 0) not in (subject(old), subject(new)):
             return roll
         # A stated rating was the GM's word, or an import's record, of the whole roll.
         if roll.stated is None or new.origin in roll.uses:

@@ -72,6 +72,8 @@ class Runner(Generic[Fold]):
                 self._advance(self._head, story.seen(mine), writing=True)
                 return
         earliest = min(positions + [entry.position for entry in disturbed])
+        if self.players and (grounds := [e.origin for e in disturbed if e.event.type not in OFF_THE_SHEETS]):
+            earliest = min(earliest, self.log.reach(min(grounds)))
         self.log.database.query(
             "DELETE FROM checkpoints WHERE fold = ? AND (session, place) >= (?, ?)", (self.name, *earliest)
         )

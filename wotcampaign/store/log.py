@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from wotcampaign.campaign.catalog import EVENTS, OFF_THE_SHEETS
-from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
+from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, Position
 from wotcampaign.errors import CampaignError
 from wotcampaign.store.database import UPGRADE, Database
 from wotcampaign.text import quoted
@@ -91,6 +91,12 @@ class Log:
         newer = "SELECT max(id) FROM events WHERE origin = ?1 AND replaces IS NOT NULL AND id <= ?2"
         sql = f"SELECT {ENTRY} FROM events WHERE id = coalesce(({newer}), ?1)"
         return parse(self.database.query(sql, (origin, known)))[0]
+
+    def reach(self, origin: int) -> Position:
+        """The earliest position of anything that may rest on an origin: a roll can be moved before its call."""
+        sql = "SELECT session, place FROM events NOT INDEXED WHERE id >= ? ORDER BY session, place LIMIT 1"
+        [(session, place)] = self.database.query(sql, (origin,))
+        return session, place
 
     def last_origin(self, void: bool) -> int | None:
         """The newest live origin; or with `void`, the one most recently voided and still void."""
