@@ -151,3 +151,22 @@ def test_a_change_that_is_moved_and_regraded_bears_on_rolls_from_its_new_place(m
     mist.amend(5, character="Jain")
     mist.amend(5, regrade=True)
     assert rolls(mist, "rating") == [12, 12]
+
+
+def test_rewording_a_call_regrades_nothing(mist):
+    mist.set_rules("ties=fail")
+    mist.call("Climbing", 27)
+    mist.roll("Mara", dice="65211")
+    mist.void(5)
+    mist.amend(6, note="the north wall")
+    assert rolls(mist, "outcome") == ["near_miss"]
+    with pytest.raises(CampaignError, match="changes nothing"):
+        mist.amend(6, regrade=True)
+
+
+def test_a_roll_that_is_moved_and_regraded_reads_the_sheet_where_it_lands(mist):
+    mist.start_session()
+    mist.set_traits("Mara", "Climbing+=2")
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    mist.amend(7, session=1, regrade=True)
+    assert rolls(mist, "session", "rating") == [(1, 12)]

@@ -11,7 +11,7 @@ from wotcampaign.app.correcting import Correcting, Revision
 from wotcampaign.app.rolling import Hand, Number, Rolling, read_throw
 from wotcampaign.campaign import amendments
 from wotcampaign.campaign.calls import DifficultyCalled
-from wotcampaign.campaign.events import Entry, before, end_of, stamp
+from wotcampaign.campaign.events import Entry, Event, before, end_of, stamp
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import BOUNDARIES, SessionStarted
 from wotcampaign.errors import CampaignError
@@ -42,12 +42,10 @@ class Amending(Correcting, Rolling):
                 edits["throw"] = throw
             if regrade and is_roll:
                 edits["regrade"] = True
-            new = self._placed(self._edited(old, edits), session, date)
-            if new == old and not (regrade and not is_roll):
-                raise CampaignError(
-                    f"That changes nothing in #{old.origin}.",
-                    "Say what was wrong, such as --dice 65421. See: amend --help",
-                )
+            new = self._placed(old, session, date)
+            if is_roll:  # it is read from the sheet where it lands, so its character must be there
+                self._check_links([(old, new)] if new != old and "character" not in edits else [])
+            new = new._replace(event=self._edited(new if is_roll else old, edits))
             remarks = [f"Was: {moment.text}" for moment in self.view().told([old]) if new.event != old.event]
             revisions = [(old, new)]
             if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
@@ -56,6 +54,11 @@ class Amending(Correcting, Rolling):
                 remarks.append(f"{counted(len(revisions) - 1, 'roll')} changed with it.")
             elif revalued and old.event.type in amendments.BEARS_ON_ROLLS:
                 remarks.append(f"Rolls already made stand. To grade them again: amend {old.origin} --regrade")
+            if revisions == [(old, old)]:
+                raise CampaignError(
+                    f"That changes nothing in #{old.origin}.",
+                    "Say what was wrong, such as --dice 65421. See: amend --help",
+                )
             return self._revised("Amended", revisions, *remarks)
 
     def summarise(self, text: str, session: int | None = None) -> Receipt:
@@ -90,11 +93,11 @@ class Amending(Correcting, Rolling):
             self._settle()
             return self._receipt([entry], f"{counted(moved, 'event')} moved from session {first.session}{renumbered}.")
 
-    def _edited(self, old: Entry, edits: amendments.Edits) -> Entry:
+    def _edited(self, old: Entry, edits: amendments.Edits) -> Event:
         sheets = self.view().sheets(before(old.position))
         if "character" in edits and not edits.get("npc"):
             edits["character"] = self._character(sheets, edits["character"]).name
-        return old._replace(event=amendments.amend(sheets, old.event, edits))
+        return amendments.amend(sheets, old.event, edits)
 
     def _placed(self, entry: Entry, session: int | None, date: datetime | None) -> Entry:
         if date is not None:

@@ -103,6 +103,8 @@ def follow(sheets: Sheets, roll: Roll, old: Entry, new: Entry, throw: Callable[[
             and old.event.trait != new.event.trait
         ):
             stance = retake(sheets, roll, trait=new.event.trait)
+        if (stance, difficulty) == (roll.stance, roll.difficulty):
+            return roll
     elif not isinstance(new.event, HouseRuleSet):
         if new.origin not in roll.uses and (roll.character or 0) not in (subject(old), subject(new)):
             return roll
