@@ -111,3 +111,20 @@ def test_sessions_and_house_rules_cannot_be_secret(mist):
 
 def test_the_raw_log_refuses_the_players(mist, wot):
     assert "secrets included" in wot.fails("log --raw --players", status=2)
+
+
+def test_correcting_a_veiled_rolls_difficulty_keeps_its_veil(mist):
+    mist.call("Climbing", 30, secret=True)
+    mist.roll("Mara", dice="65211")
+    mist.amend(6, difficulty=25)
+    assert public(mist) == ["Mara rolls Climbing"]
+    mist.amend(5, difficulty=31)
+    mist.reveal(5)
+    assert public(mist)[-1] == "Mara rolls Climbing 12 vs 25: 27, success"
+
+
+def test_an_amendment_that_frees_a_roll_from_a_secret_says_so(mist):
+    mist.set_conditions("Mara", "Cursed=-2", secret=True)
+    mist.roll("Mara", "Climbing", 30, dice="65211")
+    assert not any("players" in remark for remark in mist.amend(6, mod=1).remarks)
+    assert "#6 no longer rests on a secret, so players see it in full" in mist.amend(6, character="Jain").remarks[-1]

@@ -6,7 +6,7 @@ from heapq import merge
 from typing import Any
 
 from wotcampaign import limits
-from wotcampaign.app.base import Id, Receipt
+from wotcampaign.app.base import MOST_LISTED, Id, Receipt
 from wotcampaign.app.correcting import Correcting, Revision
 from wotcampaign.app.rolling import Hand, Number, Rolling, read_throw
 from wotcampaign.campaign import amendments
@@ -59,7 +59,7 @@ class Amending(Correcting, Rolling):
                     f"That changes nothing in #{old.origin}.",
                     "Say what was wrong, such as --dice 65421. See: amend --help",
                 )
-            return self._revised("Amended", revisions, *remarks)
+            return self._revised("Amended", revisions, *remarks, *self._exposed(revisions))
 
     def summarise(self, text: str, session: int | None = None) -> Receipt:
         """Write a session's summary, for the top of its recap."""
@@ -97,7 +97,17 @@ class Amending(Correcting, Rolling):
         sheets = self.view().sheets(before(old.position))
         if "character" in edits and not edits.get("npc"):
             edits["character"] = self._character(sheets, edits["character"]).name
-        return amendments.amend(sheets, old.event, edits)
+        own_difficulty, event = "difficulty" in edits, amendments.amend(sheets, old.event, edits)
+        # A roll with a difficulty of its own leaves its call, unless that would lift its veil.
+        if own_difficulty and isinstance(event, Roll) and event.call and not self._entry(event.call).secret:
+            return event.but(call=None)
+        return event
+
+    def _exposed(self, revisions: list[Revision]) -> Iterator[str]:
+        causes = self.view().story.redactor.causes
+        for old, new in revisions[:MOST_LISTED]:
+            if not new.secret and causes(old) and not causes(new):
+                yield f"#{new.origin} no longer rests on a secret, so players see it in full. Or: hide {new.origin}"
 
     def _placed(self, entry: Entry, session: int | None, date: datetime | None) -> Entry:
         if date is not None:

@@ -96,7 +96,8 @@ def follow(sheets: Sheets, roll: Roll, old: Entry, new: Entry, throw: Callable[[
     if isinstance(new.event, DifficultyCalled):
         if roll.call != new.origin:
             return roll
-        difficulty = new.event.difficulty
+        if isinstance(old.event, DifficultyCalled) and difficulty == old.event.difficulty:  # else it has its own
+            difficulty = new.event.difficulty
         if (
             new.event.trait not in (None, roll.trait)
             and isinstance(old.event, DifficultyCalled)
@@ -125,7 +126,6 @@ def _amend_roll(sheets: Sheets, roll: Roll, edits: Edits) -> Roll:
     if "difficulty" in edits:
         typed = edits.pop("difficulty")
         changed["difficulty"] = None if typed == changes.REMOVE else parse_difficulty(sheets, typed)
-        changed["call"] = None  # it has a difficulty of its own now
     if changed or stance != roll.stance:
         roll = regrade(sheets, roll, stance, **changed)
     return _rule_on(sheets, roll, edits)
