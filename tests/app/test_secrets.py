@@ -128,3 +128,10 @@ def test_an_amendment_that_frees_a_roll_from_a_secret_says_so(mist):
     mist.roll("Mara", "Climbing", 30, dice="65211")
     assert not any("players" in remark for remark in mist.amend(6, mod=1).remarks)
     assert "#6 no longer rests on a secret, so players see it in full" in mist.amend(6, character="Jain").remarks[-1]
+
+
+def test_a_public_lifting_ends_the_veil_of_a_secret_one(mist):
+    mist.set_conditions("Mara", "Wounded=-1")
+    mist.set_conditions("Mara", "Wounded=none", "Wounded=-3", secret=True)
+    mist.set_conditions("Mara", "Wounded=none")
+    assert not mist.roll("Mara", "Climbing", 30).moment.veiled

@@ -94,8 +94,7 @@ def starting_traits(
         if said.removes:
             traits.pop(key, None)
         else:
-            # On a new sheet only a domain can be wrong: Riding beside someone's Hiding is no typo.
-            name = traits[key][0] if key in traits else new_trait_name(sheets, said.name, new or not sheets.domains)
+            name = traits[key][0] if key in traits else new_trait_name(sheets, said.name, new)
             traits[key] = (name, sheets.ruleset.parse_rating(said.value))
     return tuple(traits.values())
 
@@ -224,7 +223,9 @@ class ConditionLifted(SheetChanged):
         key = name_key(self.name)
         if key not in character.conditions:
             return f"{character.name} is not {self.name}"
-        character.lifted.setdefault(key, character.conditions.pop(key)._replace(lifted_by=entry.origin))
+        lifted = character.conditions.pop(key)._replace(lifted_by=entry.origin)
+        if not (entry.secret and key in character.lifted):  # players may still believe in an earlier one
+            character.lifted[key] = lifted
         return None
 
 
