@@ -135,3 +135,10 @@ def test_a_public_lifting_ends_the_veil_of_a_secret_one(mist):
     mist.set_conditions("Mara", "Wounded=none", "Wounded=-3", secret=True)
     mist.set_conditions("Mara", "Wounded=none")
     assert not mist.roll("Mara", "Climbing", 30).moment.veiled
+
+
+def test_an_npcs_sheet_is_in_neither_the_players_past_nor_their_odds(vale):
+    vale.amend(3, npc=True)
+    assert [sheet.name for sheet in vale.state(at=4, players=True).characters] == ["Bran"]
+    with pytest.raises(CampaignError, match="players do not see NPCs' sheets"):
+        vale.odds("Ysolde", "Body", 11, players=True)

@@ -20,6 +20,7 @@ from wotcampaign.campaign.names import (
 )
 from wotcampaign.campaign.roll_view import modifier_label
 from wotcampaign.campaign.rolls import Stance, chances, contest_chances, take_stance
+from wotcampaign.campaign.secrets import check_shown
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules import find_ruleset
@@ -109,9 +110,9 @@ class Calling(Rolling):
         sheets = self._sheets(session, players)
         everyone = name_key(character) == PARTY
         rows, label = [], ""
-        for who in sheets.party if everyone else [find_character(sheets, character)]:
+        for who in sheets.party if everyone else [check_shown(find_character(sheets, character), players)]:
             stance, number, _ = self._attempt(sheets, who, trait, difficulty, None, mod)
-            rows.append(_chance(sheets, who.name, stance, number, required=not everyone))
+            rows.append(chance_of(sheets, who.name, stance, number, required=not everyone))
             label = call_label(sheets, stance.trait, number)
         return Chances(label, sheets.ruleset, rows, everyone)
 
@@ -170,10 +171,10 @@ def _rating_odds(sheets: Sheets, rating: Rating, difficulty: Number, mod: Number
     return Chances(
         f"Against {sheets.difficulty_label(number)}",
         sheets.ruleset,
-        [_chance(sheets, "", stance, number, required=True)],
+        [chance_of(sheets, "", stance, number, required=True)],
     )
 
 
-def _chance(sheets: Sheets, name: str, stance: Stance, difficulty: int, required: bool) -> Chance:
+def chance_of(sheets: Sheets, name: str, stance: Stance, difficulty: int, required: bool) -> Chance:
     odds = chances(sheets, stance, difficulty) if required or stance.rating is not None else None
     return Chance(name, stance.rating, tuple(map(modifier_label, stance.modifiers)), odds)

@@ -13,6 +13,7 @@ from wotcampaign.campaign.events import END, LAST, end_of, start_of
 from wotcampaign.campaign.facts import Change, diff, facts, sheet_json
 from wotcampaign.campaign.names import find_character
 from wotcampaign.campaign.rolls import Contest
+from wotcampaign.campaign.secrets import check_shown
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.telling import Moment, subject
@@ -86,12 +87,7 @@ class Reading(Base):
         sheets = view.sheets(upto)
         characters = [who for who in sheets.characters.values() if not (players and who.npc)]
         if character is not None:
-            wanted = self._character(sheets, character, players)
-            if wanted not in characters:
-                raise CampaignError(
-                    f"{wanted.name} is an NPC, and players do not see NPCs' sheets.", "Leave out --players."
-                )
-            characters = [wanted]
+            characters = [check_shown(self._character(sheets, character, players), players)]
         return State(sheets, characters, sheets if players else view.public().sheets(upto))
 
     def diff(

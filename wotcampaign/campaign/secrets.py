@@ -6,6 +6,14 @@ from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.characters import CharacterAdded, SheetChanged
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.sheets import Character
+from wotcampaign.errors import CampaignError
+
+
+def check_shown(character: Character, players: bool) -> Character:
+    if players and character.npc:
+        raise CampaignError(f"{character.name} is an NPC, and players do not see NPCs' sheets.", "Leave out --players.")
+    return character
 
 
 class Redactor:
@@ -28,7 +36,7 @@ class Redactor:
             return entry._replace(event=Roll(**shown, veiled=True))
         if isinstance(event, DifficultyCalled):
             self._hidden[entry.origin] = False  # saves looking it up for the rolls that answer it
-        if isinstance(event, CharacterAdded) and event.npc:
+        if isinstance(event, CharacterAdded) and (event.npc or self._is_npc(entry.origin)):
             return entry._replace(event=CharacterAdded(name=event.name, npc=True, veiled=True))
         if isinstance(event, SheetChanged) and not event.in_the_story and self._is_npc(event.character):
             return None
