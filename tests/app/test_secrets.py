@@ -1,5 +1,7 @@
 """The rules of docs/secrets.md, one by one. In `mist`, Jain is #2, Mara #3 and session 1 is #4."""
 
+from datetime import timedelta
+
 import pytest
 
 from wotcampaign import CampaignError
@@ -142,3 +144,17 @@ def test_an_npcs_sheet_is_in_neither_the_players_past_nor_their_odds(vale):
     assert [sheet.name for sheet in vale.state(at=4, players=True).characters] == ["Bran"]
     with pytest.raises(CampaignError, match="players do not see NPCs' sheets"):
         vale.odds("Ysolde", "Body", 11, players=True)
+
+
+def test_a_session_split_at_a_secret_does_not_take_its_time(mist):
+    evening = mist.clock()
+    mist.note("Plans for next week", secret=True)
+    mist.clock = lambda: evening + timedelta(days=7)
+    opening = mist.note("They set out").moment
+    assert mist.split_session(5).moment.time == opening.time
+
+
+def test_an_unknown_id_does_not_tell_how_many_events_there_are(mist, wot):
+    refusal = wot.fails("state --at 99 --players")
+    mist.note("The innkeeper lies", secret=True)
+    assert wot.fails("state --at 99 --players") == refusal

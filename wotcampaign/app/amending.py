@@ -86,7 +86,9 @@ class Amending(Correcting, Rolling):
                 moved += entry.session == first.session and not entry.void
             absent = getattr(view.opening(first.session).event, "absent", ())
             opening = SessionStarted(title=check_name(title, "title", limits.TITLE) if title else None, absent=absent)
-            entry = action.record(opening, first.session + 1, time=first.time)
+            # Players see when a session began, so it must not be when a secret was logged.
+            known = next(view.public().story.entries(before(first.position), end_of(first.session)), None)
+            entry = action.record(opening, first.session + 1, time=(known or first).time)
             renumbered = (
                 f", and {counted(last - first.session, 'later session')} renumbered" if last > first.session else ""
             )

@@ -169,9 +169,7 @@ class Base:
         if not is_number(typed):
             raise CampaignError(f"{quoted(str(id))} is no event id.", 'Give a number from the log, or "last".')
         if (row := self._log.row(parse_number(typed, "id", LAST))) is None:
-            raise CampaignError(
-                f"There is no event #{typed}.", f"Ids run from 1 to {self.last_id()}. See them with: log"
-            )
+            raise CampaignError(f"There is no event #{typed}.", "See the ids with: log")
         return row
 
     def _entry(self, id: Id, void: bool = False) -> Entry:
