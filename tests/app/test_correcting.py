@@ -167,3 +167,9 @@ def test_a_session_cannot_be_restored_twice_over(mist):
     mist.restore(5)
     with pytest.raises(CampaignError, match="there is another now"):
         mist.restore(7)
+
+
+def test_the_past_is_never_half_a_correction(mist):
+    mist.set_traits("Mara", "Climbing+=1", "Climbing+=1")
+    mist.split_session(5)
+    assert [climbing(mist.state(at=id)) for id in range(5, mist.last_id() + 1)] == [13, 14, 14, 14, 14]

@@ -83,7 +83,9 @@ class Base:
             self._projections.catch_up()
         if at is None:
             return self._pinned(players)
-        known = self._projections.now if at == "last" else self._row(at).id
+        row = self._row(self._projections.now if at == "last" else at)
+        # Half of a correction is no story that the table ever saw.
+        known = min(self._log.end_of(row.action), self._projections.now) if row.replaces else row.id
         return View(self._projections, Story(self._log, self._projections.now, known, players))
 
     @contextmanager

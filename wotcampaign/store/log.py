@@ -106,8 +106,11 @@ class Log:
         return origin
 
     def action(self, action: int) -> Iterator[Row]:
+        return self.rows(action - 1, self.end_of(action))
+
+    def end_of(self, action: int) -> int:
         end = self.database.value("SELECT id - 1 FROM events WHERE id > ?1 AND action != ?1 LIMIT 1", (action,))
-        return self.rows(action - 1, end or self.last_id())
+        return int(end or self.last_id())
 
     def keyed(self, key: str) -> list[int]:
         """The origins that were logged with this key."""
