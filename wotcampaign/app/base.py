@@ -177,7 +177,12 @@ class Base:
     def _entry(self, id: Id, void: bool = False) -> Entry:
         """The latest version of an event. "last" is the newest live one, or with `void` the last struck out."""
         view = self.view()
-        origin = self._log.last_origin(void) if id == "last" else self._row(id).origin
+        if id == "last":
+            origin = self._log.last_origin(void)
+        elif not is_number(str(id)) and matches(str(id), [who.name for who in view.now.characters.values()]):
+            origin = find_character(view.now, str(id)).id  # a name stands for the event that added them
+        else:
+            origin = self._row(id).origin
         if origin is None:
             raise CampaignError("Nothing has been voided.", "See every event with: log --raw")
         return view.story.find(origin)

@@ -12,6 +12,7 @@ from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import SessionResumed, SessionStarted, end_session, next_session
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError
+from wotcampaign.rules.ruleset import SUCCESSES
 from wotcampaign.text import check_name, check_note, check_text, is_number
 
 
@@ -51,7 +52,7 @@ class Narrating(Base):
         return self._tell("thread", ThreadOpened(text=check_text(text, "thread")), secret, session)
 
     def cost(self, text: str, *, roll: Id | None = None, secret: bool = False, session: int | None = None) -> Receipt:
-        """Open a thread from a roll: by default the session's latest omen, catastrophe or in-between result."""
+        """Open a thread from a roll: by default the session's latest omen, or roll that fell short."""
         with self.action("thread"):
             entry = self._costly_roll(self._sheets(session), secret) if roll is None else self._entry(roll)
             if not isinstance(entry.event, Roll) or entry.void or entry.session > self._sheets(session).session:
@@ -76,7 +77,7 @@ class Narrating(Base):
                 origin = self._entry(thread).origin
             else:
                 by_text = {f"#{open.origin} {open.text}": open.origin for open in threads.values()}
-                origin = by_text[pick(str(thread), by_text, "open thread")]
+                origin = by_text[pick(str(thread), by_text, "open thread", "See them with: thread list")]
             if origin not in threads:
                 raise CampaignError(f"#{origin} is not an open thread.", "See the open ones with: thread list")
             return self._tell("thread", ThreadResolved(thread=origin, note=check_note(note)), secret, session)
@@ -92,7 +93,7 @@ class Narrating(Base):
         ):
             if isinstance(roll := entry.event, Roll):
                 outcome = sheets.ruleset.outcomes.get(roll.ruling or roll.outcome or "")
-                if roll.omen or roll.veiled or (outcome and outcome.tone in ("partial", "catastrophe")):
+                if roll.omen or roll.veiled or (outcome and outcome.key not in SUCCESSES):
                     return self._entry(entry.origin)
         raise CampaignError(
             f"No roll in session {sheets.session} calls for a cost.",

@@ -12,7 +12,7 @@ from wotcampaign.campaign.names import pick, refuse_lookalike, unknown
 from wotcampaign.campaign.sheets import Character, Condition, Item, Pool, Sheets, Trait
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import check_name, counted, name_key, parse_number, quoted
+from wotcampaign.text import check_name, counted, is_number, name_key, parse_number, quoted
 
 REMOVE = "none"
 
@@ -243,6 +243,11 @@ def change_condition(
     number, in_tiers = re.subn(r"\s*(tiers?|steps?)$", "", said.value, flags=re.IGNORECASE)
     if in_tiers and not sheets.domains:
         raise CampaignError(f"The {sheets.rules} rules have no tiers.", f"Give a modifier, such as {said.name}=-2.")
+    if not is_number(number):
+        other = f", or tier steps such as {said.name}=-2tiers" if sheets.domains else ""
+        raise CampaignError(
+            f"{quoted(said.value)} is no effect on rolls.", f"Give a modifier such as {said.name}=-2{other}."
+        )
     amount = said._replace(value=number).step(limits.RATING)
     modifier, steps = (0, amount) if in_tiers else (amount, 0)
     return ConditionAdded(character=character.id, name=said.name, modifier=modifier, steps=steps, trait=trait)

@@ -49,7 +49,9 @@ def refuse_lookalike(new: str, names: Collection[str], what: str) -> None:
     key = name_key(new)
     if any(name_key(name) == key for name in names):
         return
-    if close := [name for name in names if name_key(name).startswith(key)] or near(new, names, cutoff=0.8):
+    # Riding is no typo of Hiding: with another first letter, the rest must be closer still.
+    alike = near(new, [name for name in names if name_key(name)[:1] == key[:1]], 0.8) or near(new, names, 0.85)
+    if close := [name for name in names if name_key(name).startswith(key)] or alike:
         raise CampaignError(
             f"{quoted(new)} would be a new {what}, and looks like {listed(close, 'or')}.",
             f"Type {close[0]} in full, or add --new to keep {quoted(new)} as well.",
@@ -58,7 +60,7 @@ def refuse_lookalike(new: str, names: Collection[str], what: str) -> None:
 
 def find_character(sheets: Sheets, typed: str) -> Character:
     by_name = {character.name: character for character in sheets.characters.values()}
-    return by_name[pick(typed, by_name, "character", "Add one with: character add NAME")]
+    return by_name[pick(typed, by_name, "character", "To add one: character add NAME")]
 
 
 def find_trait(sheets: Sheets, typed: str, character: Character | None = None, new: bool = False) -> str:
@@ -76,9 +78,12 @@ def find_trait(sheets: Sheets, typed: str, character: Character | None = None, n
 
 
 def trait_and_difficulty(sheets: Sheets, words: Sequence[str]) -> tuple[str | None, str | None]:
-    """Read `[TRAIT] [DIFFICULTY]`. No trait is named like a difficulty, and a trait may be several words."""
+    """Read `[TRAIT] [DIFFICULTY]` in either order: no trait is named like a difficulty."""
+    words = [word for word in words if word.lower() != "vs"]
     if words and is_difficulty(sheets, words[-1]):
         return " ".join(words[:-1]) or None, words[-1]
-    if len(words) > 1 and not matches(" ".join(words), sheets.trait_names().values()):
-        return " ".join(words[:-1]), words[-1]
-    return " ".join(words) or None, None
+    if len(words) < 2 or matches(" ".join(words), sheets.trait_names().values()):
+        return " ".join(words) or None, None
+    if is_difficulty(sheets, words[0]):
+        return " ".join(words[1:]), words[0]
+    return " ".join(words[:-1]), words[-1]

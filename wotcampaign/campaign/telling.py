@@ -30,6 +30,7 @@ from wotcampaign.campaign.rolls import Contest, Roll
 from wotcampaign.campaign.secrets import Redactor
 from wotcampaign.campaign.sessions import CampaignStarted, SessionEnded, SessionResumed, SessionStarted
 from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.rules.ruleset import rating_label
 from wotcampaign.text import listed
 
 
@@ -184,7 +185,7 @@ def _roll_words(name: str, roll: RollView) -> str:
 def _sheet_words(event: Event, name: str, changed: tuple[Change, ...]) -> str:
     match event:
         case CharacterAdded(veiled=False):
-            traits = ", ".join(fact_label(c.kind, c.name, c.after or "") for c in changed if c.kind == "trait")
+            traits = ", ".join(f"{trait} {rating_label(rating)}" for trait, rating in event.traits)
             role = " as an NPC" if event.npc else f", played by {event.player}" if event.player else ""
             return f"{event.name} joins{role}{': ' + traits if traits else ''}"
         case CharacterRenamed():
@@ -196,14 +197,16 @@ def _sheet_words(event: Event, name: str, changed: tuple[Change, ...]) -> str:
         case StatusChanged():
             return f"{name} { {'active': 'returns', 'retired': 'retires', 'dead': 'dies'}[event.status] }"
         case ConditionAdded():
-            return f"{name} is now {changed[-1] if changed else event.name}"
+            return f"{name} gains the condition {changed[-1] if changed else event.name}"
         case ConditionLifted():
-            return f"{name} is no longer {event.name}"
+            return f"{name} loses the condition {event.name}"
         case ItemChanged() if changed:
             _, item, before, after = changed[0]
             gain = int(after or 0) - int(before or 0)
-            left = f" (now {after})" if before and after else ""
-            return f"{name} {'gains' if gain > 0 else 'loses'} {fact_label('item', item, str(abs(gain)))}{left}"
+            what = (
+                f"{item} ×{abs(gain)} (now {after})" if before and after else fact_label("item", item, str(abs(gain)))
+            )
+            return f"{name} {'gains' if gain > 0 else 'loses'} {what}"
         case TraitChanged() | PoolChanged() | ItemChanged():
             return f"{name}: {changed[0] if changed else event.name + ' is unchanged'}"
     return ""

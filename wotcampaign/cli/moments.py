@@ -87,7 +87,7 @@ def show_moment(moment: Moment, fanfare: bool = False) -> None:
 def _plain_lines(moment: Moment) -> list[str]:
     lead = _LEADS.get(moment.type, "")
     if moment.type == "thread_opened" and moment.character:
-        lead = f"Cost for {moment.character}:"
+        lead = f"Cost of {moment.character}’s roll:"
     line = (paint(lead, "strong") + " " if lead else "") + paint(
         moment.text, "strong" if moment.type in _HEADINGS else ""
     )
@@ -107,13 +107,13 @@ def _roll_lines(moment: Moment, roll: RollView) -> list[str]:
         result.append(
             paint(roll.verdict, roll.outcome.tone) + (f": {roll.outcome.words}" if roll.outcome.words else "")
         )
-    if roll.omen:
-        result.append(paint(f" {roll.omen.label} ", roll.omen.key))
     applied = paint(f" ({'; '.join(roll.applied)})") if roll.applied else ""
     lines = [
         f"{paint(moment.character, 'strong')}{', ' + paint(roll.attempt) if roll.attempt else ''}{applied}",
         "  ".join(result),
     ]
+    if roll.omen:
+        lines.append(paint(f"** {roll.omen.label} **", roll.omen.key))
     if roll.ruling:
         fell = f" (the dice said {roll.dice_outcome.label.lower()})" if roll.dice_outcome else ""
         lines.append(paint(f"GM's ruling{fell}: {roll.ruling}"))

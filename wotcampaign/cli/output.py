@@ -33,7 +33,19 @@ def paint(text: object, style: str = "") -> str:
 
 def say(line: str = "", err: bool = False) -> None:
     """Print a line made of painted parts."""
+    if len(line) > 40 and (sys.stderr if err else sys.stdout).isatty():
+        line = "\n".join(map(_wrapped, line.split("\n")))
     click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _wrapped(line: str) -> str:
+    """Broken between words, where the terminal would break inside one."""
+    from shutil import get_terminal_size
+
+    width = get_terminal_size().columns
+    return (
+        line if len(click.unstyle(line)) <= width else click.wrap_text(line, max(width, 20), subsequent_indent=" " * 6)
+    )
 
 
 def print_json(document: object) -> None:

@@ -73,7 +73,7 @@ class Database:
             raise self.plain(error) from error
 
     def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
-        """Many rows to a statement: each statement costs a savepoint for the guards, and a flush of the search index."""
+        """Many rows to a statement: each one costs a savepoint for the guards, or a flush of the search index."""
         for start in range(0, len(rows), 50):
             batch = rows[start : start + 50]
             values = ", ".join([f"({', '.join('?' * len(batch[0]))})"] * len(batch))

@@ -46,7 +46,10 @@ def add(campaign: "Campaign", name: str, traits: tuple[str, ...], **given: Any) 
 @options.new
 @_changes
 def set_traits(campaign: "Campaign", who: str, changes: tuple[str, ...], **given: Any) -> "Receipt":
-    """Change traits: Climbing=14, Climbing+=2, Body=expert, Climbing=none."""
+    """Change traits: Climbing=14, Climbing+=2, Body=expert.
+
+    Climbing=none takes a skill off the sheet.
+    """
     return campaign.set_traits(who, *changes, **given)
 
 
@@ -56,9 +59,10 @@ def set_traits(campaign: "Campaign", who: str, changes: tuple[str, ...], **given
 @options.new
 @_changes
 def pool(campaign: "Campaign", who: str, changes: tuple[str, ...], **given: Any) -> "Receipt":
-    """Change pools and counters: Health=12/12, Health-=3, XP+=50, Coin=none.
+    """Change pools and counters: Health=12/12, Health-=3, XP+=50.
 
-    A pool with a maximum stays between 0 and that maximum. A counter has none, and may go below zero.
+    Coin=none takes one off the sheet. A pool with a maximum stays between 0 and that maximum.
+    A counter has none, and may go below zero.
     """
     return campaign.set_pools(who, *changes, **given)
 
@@ -80,9 +84,9 @@ def item(campaign: "Campaign", who: str, changes: tuple[str, ...], **given: Any)
 @click.option("--lift", is_flag=True, help="Lift the named conditions; the same as NAME=none.")
 @_changes
 def condition(campaign: "Campaign", who: str, changes: tuple[str, ...], lift: bool, **given: Any) -> "Receipt":
-    """Add or lift conditions: Wounded=-2, Cursed=-4tiers, Wanted, Cursed=none.
+    """Add or lift conditions: Wounded=-2, Cursed=-4tiers, Wanted.
 
-    A modifier or a tier step bears on every roll until it is lifted.
+    A modifier or a tier step bears on rolls until it is lifted, with Cursed=none.
     """
     return campaign.set_conditions(who, *(f"{name}=none" if lift else name for name in changes), **given)
 

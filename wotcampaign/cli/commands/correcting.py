@@ -31,7 +31,7 @@ def redo(desk: Desk, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("id")
+@click.argument("id", default="last")
 @click.option("--character", type=options.CHARACTER, help="Whose roll or change it was.")
 @click.option("--npc/--no-npc", default=None, help="A roller with no sheet; or make a character an NPC.")
 @click.option("--trait", type=options.TRAITS, metavar="TRAIT", help="Of a roll, a call or a condition.")
@@ -57,7 +57,7 @@ def redo(desk: Desk, as_json: bool) -> None:
 @options.new
 @options.replies
 def amend(campaign: "Campaign", id: str, **edits: Any) -> "Receipt":
-    """Correct an event: a number from the log, or "last".
+    """Correct an event: by default, the last.
 
     A roll is graded again under the house rules of its day, and from the sheet as it then was.
     """
@@ -92,5 +92,5 @@ def hide(campaign: "Campaign", ids: tuple[str, ...]) -> "Receipt":
 @_ids
 @options.replies
 def reveal(campaign: "Campaign", ids: tuple[str, ...]) -> "Receipt":
-    """Let the players see secret events."""
+    """Let the players see secret events, or a secret character by name."""
     return campaign.reveal(*ids)

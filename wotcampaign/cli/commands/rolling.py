@@ -41,7 +41,7 @@ def call(
     trait, difficulty = trait_and_difficulty(sheets, words)
     difficulty = difficulty or str(sheets.ruleset.default_difficulty or "")
     if not difficulty:
-        raise click.UsageError(f"The call has no difficulty: add one after {trait}.")
+        raise click.UsageError(f"The call has no difficulty. Add one, as in: call {trait} 30")
     receipt = campaign.call(trait, difficulty, new=new, note=note, **where)
     called = receipt.moment.json()["trait"]
     chances = campaign.odds("party", called, difficulty, session=where["session"]) if called else None

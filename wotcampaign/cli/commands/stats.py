@@ -48,7 +48,7 @@ def stats(
 
 def _show_rows(by: str, rows: list["Figures"]) -> None:
     def cells(row: "Figures") -> tuple[object, ...]:
-        luck = "-" if row.luck_z is None else f"{row.luck_z:+.1f}"
+        luck = "-" if row.luck_z is None else f"{row.luck_z:+z.1f}"
         return row.name, row.rolls, f"{row.successes} of {row.graded}", f"{row.expected_successes:.1f}", luck, row.luck
 
     print_table([by, "rolls", "successes", "expected", "luck", ""], map(cells, rows), left=(0, 5))
@@ -78,7 +78,7 @@ def _show_findings(campaign: "Campaign", figures: "Statistics") -> None:
         "Calls": []
         if figures.mean_chance is None
         else [f"{percent(figures.mean_chance, 1)} likely on average"]
-        + [f"{count} {name}" for name, count in figures.calls.items() if count],
+        + [f"{name} {count}" for name, count in figures.calls.items() if count],
         "Typed dice": [f"{' '.join(map(str, figures.typed.faces))} of each face", figures.typed.verdict]
         if figures.typed.dice
         else [],

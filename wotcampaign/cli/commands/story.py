@@ -40,7 +40,7 @@ def scene(campaign: "Campaign", title: tuple[str, ...], **given: Any) -> "Receip
 def cost(campaign: "Campaign", text: tuple[str, ...], **given: Any) -> "Receipt":
     """Give a roll its cost or consequence, as an open thread.
 
-    By default the roll is this session's latest mixed result, near miss, catastrophe or omen.
+    By default the roll is this session's latest omen, or its latest roll that was no success.
     """
     return campaign.cost(" ".join(text), **given)
 

@@ -42,6 +42,9 @@ def arguments(desk: Desk, line: str) -> list[str]:
     options, rest = take_options(rest, command.params)
     if path == ["roll"] and rest:
         more, positional = shorthand.roll_arguments(desk.campaign.view().now, rest)
+    elif path == ["call"]:
+        more, attempt = shorthand.noted_attempt(desk.campaign.view().now, rest)
+        positional = _positional(command, attempt)
     elif path:
         _refuse_namesake(desk, words)
         more, positional = [], _positional(command, rest)

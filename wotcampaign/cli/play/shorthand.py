@@ -2,18 +2,20 @@
 
 import re
 
+import click
+
 from wotcampaign.campaign.calls import is_difficulty
 from wotcampaign.campaign.names import PARTY, matches, near, pick, starting_with
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.cli.play.words import Word, literal
-from wotcampaign.cli.root import MODULES
+from wotcampaign.cli.root import MODULES, wot
 from wotcampaign.dice import COUNT, looks_like_dice
 from wotcampaign.errors import CampaignError
-from wotcampaign.text import listed, quoted
+from wotcampaign.text import is_number, listed, quoted
 
 _TOTAL = re.compile(r"=-?\d+")
 _MODIFIER = re.compile(r"[+−-]\d+")
-_POOL_CHANGE = re.compile(r"(?P<pool>\D.*?)(?:(?P<sign>[+-])=?|=)(?P<amount>\d+(/\d+)?)")
+_POOL_CHANGE = re.compile(r"(?P<pool>\D.*?) ?(?:(?P<sign>[+-])=?|=)(?P<amount>\d+(/\d+)?)")
 
 
 def find_throw(words: list[Word]) -> tuple[int, int] | None:
@@ -21,6 +23,8 @@ def find_throw(words: list[Word]) -> tuple[int, int] | None:
     for start, word in enumerate(words):
         if looks_like_dice(word.raw) or _TOTAL.fullmatch(word.raw):
             return start, start + 1
+        if word.raw == "=" and any(is_number(after.raw) for after in words[start + 1 : start + 2]):
+            return start, start + 2
         digits = [re.fullmatch(r"\d,?", each.raw) is not None for each in words[start : start + COUNT + 1]]
         if digits[:COUNT] == [True] * COUNT:
             return start, start + sum(digits)
@@ -34,10 +38,22 @@ def roll_arguments(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[s
     options = []
     if throw := " ".join(word.raw for word in words[start:stop]):
         options = ["--total", throw[1:]] if throw.startswith("=") else ["--dice", throw]
+    else:
+        options, attempt = noted_attempt(sheets, attempt)
     if note := words[stop:]:
         _refuse_misplaced(sheets, name, throw, note)
         options += ["--note", literal(note)]
     return options, [name, *(word.text for word in attempt)]
+
+
+def noted_attempt(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[Word]]:
+    """With no dice to end it, a call or a roll ends after its trait and difficulty, and the rest is the note."""
+    for end in range(min(len(words), 8), 0, -1):
+        attempt = words[:end]
+        has_difficulty = any(is_difficulty(sheets, word.text) and not _MODIFIER.fullmatch(word.raw) for word in attempt)
+        if has_difficulty and _is_attempt(sheets, attempt):
+            return (["--note", literal(words[end:])] if words[end:] else []), attempt
+    return [], words
 
 
 def expand(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[str], list[str]]:
@@ -45,7 +61,7 @@ def expand(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[str], lis
     first = words[0].text
     known = first.lower() == PARTY or all(matches(name, _names(sheets)) for name in first.split(",") if name)
     if not known and not find_throw(words):
-        guesses = starting_with(first, MODULES) or near(first, [*MODULES, "secret", *_names(sheets)])
+        guesses = starting_with(first, _commands()) or near(first, [*MODULES, "secret", *_names(sheets)])
         raise CampaignError(
             f"{quoted(first)} is no command or character.",
             f"Did you mean {listed(guesses, 'or')}?"
@@ -53,16 +69,39 @@ def expand(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[str], lis
             else "For a note, type: note TEXT. To see the commands, type help.",
         )
     name, rest = _take_name(sheets, words)
+    if (
+        len(rest) > 1
+        and _MODIFIER.fullmatch(rest[1].raw)
+        and _changed_pool(sheets, joined := rest[0]._replace(end=rest[1].end))
+    ):
+        rest = [joined, *rest[2:]]  # health -3
     if rest and _POOL_CHANGE.fullmatch(rest[0].text) and not find_throw(words):
         return _pool_change(sheets, name, rest)
     if find_throw(words):
         return ["roll"], *roll_arguments(sheets, words)
     line = literal(words)
-    roll = line[:40] if _is_attempt(sheets, rest) else first
-    raise CampaignError(
-        f"{quoted(line)} has no dice, so it could be a note or a roll.",
-        f"Add five dice or =TOTAL. For the program to roll: roll {roll}. For a note: note {line[:40]}",
-    )
+    if not rest:
+        readings = [f"Add five dice. For the program to roll: roll {line}", f"For the sheet: character show {line}"]
+    elif _is_attempt(sheets, rest):
+        total = [f"For a total: {line.removesuffix(rest[-1].raw)}={rest[-1].raw}"] if rest[-1].raw.isdecimal() else []
+        readings = ["Add five dice", *total, f"For the program to roll, or if no roll is needed: roll {line}"]
+    else:
+        readings = [f"For a note: note {line[:60]}", "For a roll, put five dice before the words"]
+    raise CampaignError(f"{quoted(line)} has no dice, and could mean several things.", ". ".join(readings) + ".")
+
+
+def _commands() -> list[str]:
+    context = click.Context(wot)
+    groups = {name: wot.get_command(context, name) for name in ("character", "session", "thread")}
+    return [
+        *MODULES,
+        *(
+            f"{name} {sub}"
+            for name, group in groups.items()
+            if isinstance(group, click.Group)
+            for sub in group.commands
+        ),
+    ]
 
 
 def _names(sheets: Sheets) -> list[str]:
@@ -86,6 +125,7 @@ def _take_name(sheets: Sheets, words: list[Word]) -> tuple[str, list[Word]]:
 
 def _is_attempt(sheets: Sheets, words: list[Word]) -> bool:
     """Whether these words could be a roll's trait, difficulty and modifier."""
+    words = [word for word in words if word.raw.lower() != "vs"]
     trait = [word.text for word in words if not is_difficulty(sheets, word.text) and not _MODIFIER.fullmatch(word.raw)]
     return not trait or bool(matches(" ".join(trait), sheets.trait_names().values()))
 
@@ -106,13 +146,13 @@ def _refuse_misplaced(sheets: Sheets, name: str, throw: str, note: list[Word]) -
         )
 
 
+def _pools(sheets: Sheets) -> list[str]:
+    return list({key: pool.name for who in sheets.characters.values() for key, pool in who.pools.items()}.values())
+
+
 def _changed_pool(sheets: Sheets, word: Word) -> list[str]:
     found = _POOL_CHANGE.fullmatch(word.text)
-    return (
-        matches(found["pool"], {pool.name for who in sheets.characters.values() for pool in who.pools.values()})
-        if found
-        else []
-    )
+    return matches(found["pool"], _pools(sheets)) if found else []
 
 
 def _pool_change(sheets: Sheets, name: str, words: list[Word]) -> tuple[list[str], list[str], list[str]]:
@@ -121,15 +161,14 @@ def _pool_change(sheets: Sheets, name: str, words: list[Word]) -> tuple[list[str
         change = f"{found['sign'] or ''}={found['amount']}"
         pools = _changed_pool(sheets, words[0])
         traits = matches(found["pool"], sheets.trait_names().values())
-        if not pools or (traits and matches(found["pool"], [*pools, *traits]) != pools[:1]):
-            readings = [f"For the trait: character set {name} {trait}{change}." for trait in traits[:1]]
-            readings.append(
-                f"For {'the' if pools else 'a new'} pool: character pool {name} {(*pools, found['pool'])[0]}{change}"
-            )
+        if traits and (not pools or matches(found["pool"], [*pools, *traits]) != pools[:1]):
+            readings = [f"For the pool: character pool {name} {pool}{change}." for pool in pools[:1]]
             raise CampaignError(
-                f"{quoted(found['pool'])} is {'not only a pool' if pools else 'no pool on any sheet'}.",
-                " ".join(readings),
+                f"{quoted(found['pool'])} could mean the trait {traits[0]}, and this short form changes only pools.",
+                " ".join([*readings, f"For the trait: character set {name} {traits[0]}{change}"]),
             )
-        changes.append(pick(found["pool"], pools, "pool") + change)
+        changes.append(
+            pick(found["pool"], _pools(sheets), "pool", f"Start one with: character pool {name} NAME=VALUE") + change
+        )
         words = words[1:]
     return ["character", "pool"], ["--note", literal(words)] if words else [], [name, *changes]

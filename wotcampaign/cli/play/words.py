@@ -35,10 +35,10 @@ def split(line: str) -> list[Word]:
 
 
 def literal(words: list[Word]) -> str:
-    """The words exactly as typed, less any quotes around them all."""
+    """The words exactly as typed, less any quotes that only hold them together."""
     first, last = words[0], words[-1]
     text = first.line[first.start : last.end]
-    if _QUOTED.fullmatch(text):
+    if _is_grouped(text):
         return text[1:-1]
     if len(split(text)) != len(words):
         raise CampaignError(
@@ -47,6 +47,11 @@ def literal(words: list[Word]) -> str:
     if re.fullmatch(r"--[a-z][\w=-]*", last.raw):
         raise click.UsageError(f"No such option: {last.raw}. To keep it as text, put the text in quotes.")
     return text
+
+
+def _is_grouped(text: str) -> bool:
+    """`"The old tower"` is one argument, but `"Don't knock."` is someone speaking, and keeps its marks."""
+    return bool(_QUOTED.fullmatch(text)) and text[0] != "“" and text[-2] not in ".,!?…"
 
 
 def refuse_trailing_secret(words: list[Word]) -> None:
@@ -80,7 +85,7 @@ def take_options(words: list[Word], params: list[click.Parameter]) -> tuple[list
             raise click.UsageError(f"Option {word.raw} needs a value.")
         else:
             value = [queue.pop()]
-            runs_on = isinstance(param.type, Prose) and not _QUOTED.fullmatch(value[0].raw)
+            runs_on = isinstance(param.type, Prose) and not _is_grouped(value[0].raw)
             while queue and not option(queue[-1]) and (runs_on or _continues(param, queue[-1])):
                 value.append(queue.pop())
             arguments += [word.raw, literal(value) if len(value) > 1 else value[0].text]
