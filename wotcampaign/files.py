@@ -39,12 +39,12 @@ def decode(data: bytes, name: str) -> str:
 
 
 @contextmanager
-def whole(path: Path, *, replace: bool = True) -> Iterator[Path]:
+def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Path]:
     """Yield a temporary name beside `path`. It becomes `path` only if the block ends well."""
     _check_target(path, replace)
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
-        draft.touch(exist_ok=False)
+        draft.touch(mode, exist_ok=False)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
