@@ -1,0 +1,1 @@
+"""The live table. Each request is parsed, passed to Campaign and shown: no rules, no SQL."""

@@ -1,0 +1,65 @@
+"""What every request must pass, and the headers that every response carries."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+BODY = 128 * 1024  # bytes: room for the longest note in any script
+REQUESTS, WINDOW = 100, 5  # requests in so many seconds, for each seat and for each address without one
+STREAMS = 32  # open at once on one seat
+
+
+def policy(sources: str) -> str:
+    return f"default-src 'none'; {sources}; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+
+_HEADERS = {
+    "content-security-policy": policy("script-src 'self'; style-src 'self'; connect-src 'self'"),
+    "referrer-policy": "same-origin",  # a page's address holds its token, and a note may link to anywhere
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+}
+
+
+class OwnPagesOnly:
+    """Another site may link to a seat, as a chat does. It may not post to one, read one or embed one."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        foreign = _is_foreign(scope["method"], Headers(scope=scope))
+        app = PlainTextResponse("Only the table's own pages may ask that.", 403) if foreign else self.app
+        await app(scope, receive, with_headers)
+
+
+def _is_foreign(method: str, headers: Headers) -> bool:
+    own = f"http://{headers.get('host')}"
+    visiting = method == "GET" and headers.get("sec-fetch-dest") == "document"
+    return headers.get("origin", own) != own or not (
+        visiting or headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+    )
+
+
+class Throttle:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.clock, self._window, self._counts = clock, 0.0, Counter[str]()
+
+    def allows(self, who: str) -> bool:
+        if (window := self.clock() // WINDOW) != self._window:
+            self._window, self._counts = window, Counter()
+        self._counts[who] += 1
+        return self._counts[who] <= REQUESTS

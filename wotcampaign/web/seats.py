@@ -1,0 +1,67 @@
+"""Who may look and act. Each seat has a token, kept in a private file beside the campaign and nowhere else."""
+
+import secrets
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import StringConstraints, TypeAdapter, ValidationError
+
+from wotcampaign import files
+from wotcampaign.app import Campaign
+from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.errors import CampaignError
+
+Role = Literal["gm", "table", "player"]
+_TOKENS = TypeAdapter(dict[str, Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32}$")]])
+
+
+class Seat(NamedTuple):
+    role: Role
+    character: int | None
+    name: str
+    key: str  # the same for good, through renames and new tokens
+    token: str
+
+    @property
+    def path(self) -> str:
+        return f"/seat/{self.token}/"
+
+
+class Seats:
+    """A token is filed under the fingerprint of the event that began its campaign or character.
+
+    So it can never come to mean anyone else, whatever is undone or renamed, and whichever file takes this name.
+    """
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self.path = campaign.path.with_name(f"{campaign.path.name}.seats.json")
+
+    def tokens(self) -> dict[str, str]:
+        """Read afresh each time, so that a seat revoked through another server is revoked here too."""
+        try:
+            return _TOKENS.validate_json(self.path.read_bytes())
+        except FileNotFoundError:
+            return {}
+        except (OSError, ValidationError) as error:
+            raise CampaignError(
+                f"Cannot read the seats in {self.path}: {getattr(error, 'strerror', 'the file is damaged')}.",
+                "Delete that file to give everyone a new link.",
+            ) from None
+
+    def open(self, public: Sheets) -> dict[str, Seat]:
+        """By token: the GM, the big screen, and each player's character that is no secret. New ones get a token."""
+        places: list[tuple[Role, int | None, str]] = [("gm", None, "GM"), ("table", None, "Big screen")]
+        places += [("player", who.id, who.name) for who in public.characters.values() if not who.npc]
+        keys = [f"{role} {self._campaign.fingerprint(character or 1)}" for role, character, _ in places]
+        tokens = self.tokens()
+        if new := {key: secrets.token_hex(16) for key in keys if key not in tokens}:
+            self._save(tokens := tokens | new)
+        return {tokens[key]: Seat(*place, key, tokens[key]) for place, key in zip(places, keys, strict=True)}
+
+    def revoke(self, seat: Seat) -> None:
+        """The next `open` gives the seat a new token."""
+        self._save({key: token for key, token in self.tokens().items() if key != seat.key})
+
+    def _save(self, tokens: dict[str, str]) -> None:
+        with files.whole(self.path, mode=0o600) as draft:
+            draft.write_bytes(_TOKENS.dump_json(tokens, indent=1))

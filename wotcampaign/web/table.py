@@ -1,0 +1,62 @@
+"""The campaign and its seats, as the server uses them. All of this runs on one thread, away from the connections."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from wotcampaign.app import Campaign
+from wotcampaign.errors import CampaignError
+from wotcampaign.web import actions
+from wotcampaign.web.replies import Reply, done, failed, said
+from wotcampaign.web.screens import Screen, Screens
+from wotcampaign.web.seats import Seat, Seats
+
+NO_SEAT = said(404, "This link opens no seat.", "Ask the GM for a new code.")
+
+
+class Table:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self._seats = campaign, Seats(campaign)
+        self._screens = Screens(campaign, self._seats)
+
+    def current(self) -> Screens:
+        """Drawn again whenever any process has written to the log or to the seats."""
+        if (self._screens.last_id, self._screens.tokens) != (self.campaign.last_id(), self._seats.tokens()):
+            self._screens = Screens(self.campaign, self._seats)
+        return self._screens
+
+    def look(self, tokens: Iterable[str]) -> tuple[dict[str, Seat], dict[str, Screen]]:
+        """Every seat, and the screens of those among `tokens`."""
+        now = self.current()
+        return now.seats, {token: now.of(now.seats[token]) for token in tokens if token in now.seats}
+
+    def act(self, seat: Seat, name: str, key: str, fields: dict[str, Any]) -> Reply:
+        """`key` is the browser's name for one tap: however often it arrives, it lands once."""
+        try:
+            if seat.token not in self.current().seats:  # revoked while this waited its turn
+                return NO_SEAT
+            if (seat.role, name) == ("gm", "revoke"):
+                return self._revoke(seat, str(fields.get("token")))
+            if (seat.role, name) == ("player", "roll"):
+                command = partial(actions.player_roll, self.campaign, seat.character or 0, **fields)
+            elif seat.role == "gm" and name in actions.GM:
+                command = partial(actions.GM[name], self.campaign, **fields)
+            else:
+                return said(403, "This seat cannot do that.")
+            return done(self.campaign.once(f"live {seat.role} {seat.character or 0} {key}", command), seat)
+        except ValidationError as error:
+            first = error.errors()[0]
+            return said(400, f"The form cannot be read. {first['loc'][0]!s:.40}: {first['msg']}.", "Check it.")
+        except CampaignError as error:
+            return failed(error, seat)
+
+    def _revoke(self, gm: Seat, token: str) -> Reply:
+        """Named by its token, so that a retry cannot revoke the new link as well."""
+        if (seat := self.current().seats.get(token)) is None:
+            return said(200, "That link no longer works.")
+        self._seats.revoke(seat)
+        renewed = next(new for new in self.current().seats.values() if new.key == seat.key)
+        moved = {"go": renewed.path} if seat == gm else {}
+        return said(200, f"{seat.name}: the old link no longer works.", "Show the new code.", **moved)
