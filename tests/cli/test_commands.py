@@ -84,7 +84,7 @@ def test_bad_input_is_named_and_writes_nothing(wot, mist, command, cause):
     before = Path("mist.wot").read_bytes()
     assert cause in wot.fails(command)
     assert Path("mist.wot").read_bytes() == before
-    assert sorted(os.listdir()) == ["mist.wot", "notes.txt"]
+    assert sorted(map(str, Path().iterdir())) == ["mist.wot", "notes.txt"]
 
 
 @pytest.mark.parametrize(
