@@ -170,3 +170,19 @@ def test_a_roll_that_is_moved_and_regraded_reads_the_sheet_where_it_lands(mist):
     mist.roll("Mara", "Climbing", 30, dice="65211")
     mist.amend(7, session=1, regrade=True)
     assert rolls(mist, "session", "rating") == [(1, 12)]
+
+
+def test_a_restored_roll_follows_what_happened_to_its_call_meanwhile(mist):
+    mist.call("Climbing", 30)
+    mist.roll("Mara", dice="65211")
+    mist.void(6)
+    mist.amend(5, difficulty=26)
+    mist.restore(6)
+    assert rolls(mist, "difficulty", "outcome") == [(26, "success")]
+
+
+def test_a_roll_can_move_to_another_character_and_session_at_once(mist):
+    mist.add_character("Bran", {"Climbing": 9})
+    mist.roll("Bran", "Climbing", 30, dice="65211")
+    mist.amend(6, character="Mara", session=0)
+    assert rolls(mist, "session", "character", "total") == [(0, "Mara", 27)]

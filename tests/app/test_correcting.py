@@ -146,16 +146,15 @@ def test_several_late_changes_are_judged_together(mist):
 @pytest.mark.parametrize("notes", range(5))
 def test_a_split_is_not_misled_by_a_session_start_that_was_undone(mist, notes):
     mist.note("Second evening")
-    mist.start_session("Too soon")
+    ford = mist.start_session("The ford").moment.id
+    mist.void(ford)
+    mist.start_session("A false start")
     mist.undo()
-    mist.start_session("The ford")
-    mist.start_session("Too soon again")
-    mist.undo()
-    mist.start_session("The inn")
+    mist.restore(ford)
     for _ in range(notes):
         mist.note("A note")
     mist.split_session(5)
-    assert [moment.text for moment in mist.sessions()][2:] == ["Session 2", "Session 3: The ford", "Session 4: The inn"]
+    assert [moment.text for moment in mist.sessions()][2:] == ["Session 2", "Session 3: The ford"]
 
 
 def test_a_session_cannot_be_restored_twice_over(mist):

@@ -43,13 +43,13 @@ class Amending(Correcting, Rolling):
             if regrade and is_roll:
                 edits["regrade"] = True
             new = self._placed(old, session, date)
-            if is_roll:  # it is read from the sheet where it lands, so its character must be there
-                self._check_links([(old, new)] if new != old and "character" not in edits else [])
+            if new.session != old.session and "character" not in edits:
+                self._check_links([(old, new)])  # no roll can be graded before its character joins
+            # A roll reads the sheet where it lands. A change is checked where it was, lest it meet itself.
             new = new._replace(event=self._edited(new if is_roll else old, edits))
             remarks = [f"Was: {moment.text}" for moment in self.view().told([old]) if new.event != old.event]
             revisions = [(old, new)]
             if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
-                self._check_links(revisions if regrade else [])  # a roll cannot be graded before its character joins
                 revisions += self._following(old, new, roll)
                 remarks.append(f"{counted(len(revisions) - 1, 'roll')} changed with it.")
             elif revalued and old.event.type in amendments.BEARS_ON_ROLLS:

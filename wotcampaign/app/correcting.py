@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from wotcampaign.app.base import MOST_LISTED, Base, Id, Receipt
+from wotcampaign.campaign.amendments import follow
 from wotcampaign.campaign.characters import check_character_name
 from wotcampaign.campaign.corrections import stranded
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, before
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import BOUNDARIES, CampaignStarted
 from wotcampaign.campaign.telling import subject
 from wotcampaign.errors import CampaignError
@@ -48,10 +50,8 @@ class Correcting(Base):
 
         opened: dict[int, Entry] = {}
         with self.action("restore"):
-            return self._revised(
-                "Restored",
-                [(entry, entry._replace(void=LIVE)) for entry in self._each(ids, objection, void=True)],
-            )
+            revisions = [(entry, entry._replace(void=LIVE)) for entry in self._each(ids, objection, void=True)]
+            return self._revised("Restored", [(old, self._caught_up(new)) for old, new in revisions])
 
     def hide(self, *ids: Id) -> Receipt:
         def objection(entry: Entry) -> str | None:
@@ -95,6 +95,20 @@ class Correcting(Base):
                 (entry, entry._replace(event=entry.event.but(starred=starred))) for entry in self._each(ids, objection)
             ]
             return self._revised("Starred" if starred else "Unstarred", revisions)
+
+    def _caught_up(self, entry: Entry) -> Entry:
+        """A void roll is not graded again when its call is amended, so that happens as it comes back."""
+        if not isinstance(roll := entry.event, Roll) or roll.call is None:
+            return entry
+        sheets = self.view().sheets(before(entry.position))
+        if roll.character and roll.character not in sheets.characters:
+            return entry
+        try:
+            then, now = self._log.latest(roll.call, entry.id), self._entry(roll.call)
+            return entry._replace(event=follow(sheets, roll, then, now, None))
+        except CampaignError as error:
+            message = f"#{entry.origin} no longer fits its call. {error.message}"
+            raise CampaignError(message, "Log the roll again.") from error
 
     def _each(self, ids: Sequence[Id], objection: Callable[[Entry], str | None], void: bool = False) -> list[Entry]:
         """The latest versions of these events, in story order, if there is no objection to any."""

@@ -134,8 +134,10 @@ def _amend_roll(sheets: Sheets, roll: Roll, edits: Edits) -> Roll:
 def _amended_stance(sheets: Sheets, roll: Roll, edits: Edits) -> Stance:
     stance = roll.stance
     if edits.keys() & {"character", "trait", "rating", "regrade"}:
-        who: Character | str = roll.npc or sheets.characters[roll.character or 0]
-        if "character" in edits:
+        who: Character | str
+        if "character" not in edits:
+            who = roll.npc or sheets.characters[roll.character or 0]
+        else:
             typed = edits.pop("character")
             who = check_name(typed) if edits.pop("npc", False) else find_character(sheets, typed)
         sheet = None if isinstance(who, str) else who
