@@ -1,4 +1,4 @@
-"""Real Chromium for tests. Import the fixtures: `from tests.browser import browser, visit  # noqa: F401`."""
+"""Real Chromium for tests: the `browser` and `visit` fixtures."""
 
 import os
 import shutil
@@ -23,11 +23,11 @@ class Visit:
         """How many pixels the page scrolls sideways."""
         return self.page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
 
-    def violations(self):
-        """What axe-core finds wrong, a line for each element."""
+    def violations(self, within=None):
+        """What axe-core finds wrong, a line for each element. `within` is a selector."""
         from axe_playwright_python.sync_playwright import Axe
 
-        found = Axe().run(self.page).response["violations"]
+        found = Axe().run(self.page, within).response["violations"]
         return [f"{rule['id']}: {node['html'][:150]}" for rule in found for node in rule["nodes"]]
 
 

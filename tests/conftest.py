@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.browser import browser, visit  # noqa: F401
 from wotcampaign import Campaign
 from wotcampaign.cli import main
 

@@ -36,6 +36,7 @@ function show() {
   const session = sessions.find(({ end }) => at < end);
   const reel = reels.get(session.number);
   $("session").value = session.number;
+  $("sheets").setAttribute("aria-busy", !reel);
   if (!reel) {
     timer = setTimeout(load, 40, session.number); // a drag across the years loads only where it rests
     return;
@@ -54,7 +55,7 @@ function show() {
   if (!step.sheet) acting?.querySelectorAll(".fresh").forEach((fact) => fact.classList.remove("fresh"));
   $("now").innerHTML = step.moment;
   $("earlier").innerHTML = past.slice(-4, -1).reverse().map(({ moment }) => moment).join("");
-  $("place").textContent = [`${past.length} of ${reel.steps.length}`, scene].filter(Boolean).join(" · ");
+  $("place").textContent = [`Session ${session.number}`, `${past.length} of ${reel.steps.length}`, scene].filter(Boolean).join(" · ");
   scrubber.setAttribute("aria-valuetext", `Session ${session.number}, step ${past.length} of ${reel.steps.length}`);
   if (at === steps - 1) play(false);
   // Long enough to read it, and longer for an omen.

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from wotcampaign.campaign.characters import CharacterAdded, SheetChanged
+from wotcampaign.campaign.characters import CharacterAdded, SheetChanged, StatusChanged
+from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
 from wotcampaign.campaign.rolls import Contest, Roll
 from wotcampaign.campaign.telling import Moment
 
@@ -88,4 +89,7 @@ def _is_contest(three: list[Moment]) -> bool:
 
 
 def _is_change(moment: Moment) -> bool:
-    return isinstance(moment.entry.event, SheetChanged | CharacterAdded)
+    """A death or a retirement is more than bookkeeping, and stands alone."""
+    event = moment.entry.event
+    bookkeeping = isinstance(event, SheetChanged | CharacterAdded | HouseRuleSet | DifficultyNamed)
+    return bookkeeping and not isinstance(event, StatusChanged)

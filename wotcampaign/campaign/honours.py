@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.statistics import FEW_ROLLS, Figures, Statistics
-from wotcampaign.campaign.tally import Roller, Tally, line_key
+from wotcampaign.campaign.tally import Line, Roller, Tally, line_key
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.odds import percent
@@ -17,7 +17,8 @@ from wotcampaign.text import counted
 ESTABLISHED = 20  # rolls by the party before a session can be said to break a record
 STREAK = 4  # the shortest run worth a mention
 CLOSE = 1  # the widest margin that is still a close call
-LUCKY = 0.5  # standard deviations from the mean
+JUDGED = 5  # a character's rolls before they can be the luckiest or the most cursed
+LUCKY = 1  # standard deviations from the mean; any nearer, and the figures say "about average"
 
 
 class Honour(NamedTuple):
@@ -25,7 +26,6 @@ class Honour(NamedTuple):
     title: str
     holders: dict[str, Moment | None]  # by name, each with the roll that earned it if one did
     detail: str
-    badge: str = ""  # for a milestone: what is pinned on its roll in the story
 
 
 class Measure(NamedTuple):
@@ -112,7 +112,7 @@ class RecordBook:
             (value,), old = self.bests[record.key].score, standing.get(record.key)
             if old is not None and value >= old:
                 against = "equalling the record" if value == old else f"beating the record of {old}"
-                yield record._replace(detail=f"{record.detail}, {against}", badge=f"Record: {record.title.lower()}")
+                yield record._replace(title=f"Record: {record.title.lower()}", detail=f"{record.detail}, {against}")
 
 
 def standing_records(party: list[Roller]) -> dict[str, int]:
@@ -124,33 +124,34 @@ def standing_records(party: list[Roller]) -> dict[str, int]:
 
 def firsts(moment: Moment, roll: Roll, tally: Tally) -> Iterator[Honour]:
     """What this roll is the first of. `tally` is the campaign's, just before it."""
-    view, holder = moment.roll, dict[str, Moment | None]({moment.character or "": moment})
+    view = moment.roll
     if view is None:
         return
-    if view.omen and not any(view.omen.key in line.omens for r in tally.rollers.values() for line in r.lines.values()):
-        yield Honour("first", view.omen.label, holder, "for the first time in the campaign", "A campaign first")
-    elif (outcome := view.outcome) and outcome.tone in ("critical", "catastrophe") and not view.npc:
+    holder: dict[str, Moment | None] = {moment.character or "": moment}
+    everyone = (line for roller in tally.rollers.values() for line in roller.lines.values())
+    if view.omen and not any(view.omen.key in line.omens for line in everyone):
+        yield Honour("first", "A campaign first", holder, view.omen.label)
+    elif (outcome := view.outcome) and outcome.tone in ("critical", "catastrophe") and not (view.npc or view.omen):
         own = tally.rollers.get(line_key(roll)[0], Roller()).lines.values()
         if any(outcome.key in line.outcomes for line in own):
             return
-        title, rolls = f"First {outcome.label.lower()}", sum(line.rolls for line in own)
-        if not any(outcome.key in line.outcomes for r in tally.rollers.values() for line in r.lines.values()):
-            yield Honour("first", title, holder, "the first of the campaign", "A campaign first")
-        elif rolls >= FEW_ROLLS:  # early on, every roll is somebody's first
-            yield Honour("own_first", title, holder, f"after {rolls:,} rolls without one", "A personal first")
+        if not any(outcome.key in line.outcomes for line in everyone):
+            yield Honour("first", "A campaign first", holder, outcome.label)
+        elif (rolls := sum(line.rolls for line in own)) >= FEW_ROLLS:  # early on, every roll is somebody's first
+            yield Honour("own_first", "A personal first", holder, f"{outcome.label}, after {rolls:,} rolls without one")
 
 
 def awards(figures: Statistics, book: RecordBook) -> Iterator[Honour]:
     party = [character for character in figures.characters if not character.npc]
     if sum(character.figures.line.thrown for character in party) < FEW_ROLLS:
         return
-    judged = [character.figures for character in party if character.figures.line.thrown >= FEW_ROLLS]
+    judged = [character.figures for character in party if character.figures.line.thrown >= JUDGED]
     if len(party) > 1:
         yield from _luck_award("luckiest", "Luckiest", [who for who in judged if (who.luck_z or 0) >= LUCKY])
         yield from _luck_award("cursed", "Most cursed", [who for who in judged if (who.luck_z or 0) <= -LUCKY])
     if book.closest.holders:
         margin, chance = (-part for part in book.closest.score)
-        detail = f"made it with {margin or 'nothing'} to spare, at odds of {percent(chance)}"
+        detail = f"{margin or 'nothing'} to spare, on a chance of {percent(chance)}"
         yield Honour("closest", "Closest call", book.closest.holders, detail)
     streak = Best()
     for character in party:
@@ -167,7 +168,10 @@ def _luck_award(key: str, title: str, rivals: list[Figures]) -> Iterator[Honour]
     furthest = max(map(distance, rivals), default=None)
     if winners := [who for who in rivals if distance(who) == furthest]:
         line = winners[0].line
-        side = "above" if line.surplus > 0 else "below"
-        alone = f"{counted(round(abs(line.surplus) / THROWS), 'pip')} {side} average over {line.thrown:,} rolls"
-        detail = alone if len(winners) == 1 else f"equally far {side} average"
+        detail = f"{pips_words(line)} over {line.thrown:,} rolls" if len(winners) == 1 else "level on luck"
         yield Honour(key, title, {who.name: None for who in winners}, detail)
+
+
+def pips_words(line: Line) -> str:
+    pips = round(line.surplus / THROWS)
+    return f"{counted(abs(pips), 'pip')} {'above' if pips > 0 else 'below'} average" if pips else "right on average"

@@ -57,7 +57,17 @@ def chronicle_pages(
         luck.add(chapter.moments)
         best = next((found.text for found in head.highlights if found.moment.roll), None)
         rolls = chapter.figures.table.rolls
-        listings.append(Listing(head.number, head.title, head.date, head.summary, best, rolls, context["luck"].seal()))
+        listings.append(
+            Listing(
+                head.number,
+                head.title,
+                head.date,
+                head.summary or (None if best else head.last_words),
+                best,
+                rolls,
+                context["luck"].seal(),
+            )
+        )
         previously = head
 
     records = annals.book.records() if figures.table.rolls >= ESTABLISHED else []

@@ -11,8 +11,9 @@ from markupsafe import Markup
 from wotcampaign.text import visible
 
 # What CommonMark, Discord or Obsidian would act on: anywhere in a line, then only at its start.
-_SYNTAX = re.compile(r"[\\`*_~|<>\[\]#$^]|&(?=#?\w+;)|=(?==)|(?<=[=%])[=%]|^[-+=](?!\d)")
-_NUMBERED = re.compile(r"^(\d+)([.)])(?=\s|$)")
+# A last "!" would turn a link that follows it into an image.
+_SYNTAX = re.compile(r"[\\`*_~|<>\[\]#$^]|&(?=#?\w+;)|=(?==)|(?<=[=%])[=%]|!$")
+_OPENER = re.compile(r"^( ?\d+(?=[.)](?: |$))| ?(?=[-+=](?!\d)))")
 
 
 class _Notes(MarkdownIt):
@@ -42,7 +43,7 @@ def note_text(text: str) -> str:
 def literal(text: str) -> str:
     """Plain text as one line of Markdown that shows just that text."""
     line = re.sub(r"\s+", " ", visible(text))
-    return _no_mentions(_NUMBERED.sub(r"\1\\\2", _SYNTAX.sub(r"\\\g<0>", line)))
+    return _no_mentions(_OPENER.sub(r"\1\\", _SYNTAX.sub(r"\\\g<0>", line)))
 
 
 def _no_mentions(text: str) -> str:

@@ -19,7 +19,7 @@ def recap_context(chapter: Chapter, previously: Heading | None, gm: bool) -> dic
     marks = defaultdict[str, list[str]](list)
     for honour in chapter.milestones:
         for moment in filter(None, honour.holders.values()):
-            marks[moment.anchor].append(honour.badge)
+            marks[moment.anchor].append(honour.title)
     return {
         "campaign": chapter.after.name,
         "ruleset": chapter.after.ruleset,

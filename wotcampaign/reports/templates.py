@@ -13,8 +13,10 @@ from markupsafe import Markup
 
 from wotcampaign import files
 from wotcampaign.campaign.changes import effect_label
-from wotcampaign.campaign.facts import fact_label
+from wotcampaign.campaign.facts import Change, fact_label
 from wotcampaign.campaign.highlights import one_in
+from wotcampaign.campaign.honours import pips_words
+from wotcampaign.campaign.statistics import FEW_ROLLS, Figures
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.markdown import literal, note_html, note_markdown, note_text
 from wotcampaign.rules.odds import percent
@@ -46,6 +48,8 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         rating=rating_label,
         percent=percent,
         signed=signed,
+        luck=luck_words,
+        change=change_words,
         date=long_date,
     )
     jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in)
@@ -73,8 +77,21 @@ def drawing(overrides: Path | str | None, *, markdown: bool = False) -> Iterator
         raise CampaignError(f"The template {where} failed: {error}", "Correct it, or leave out --templates.") from error
 
 
-def signed(number: float, places: int = 0) -> str:
-    return f"{number:+,.{places}f}".replace("-", "−") if round(number, places) else f"{0:.{places}f}"
+def signed(number: float) -> str:
+    return f"{round(number):+,}".replace("-", "−") if round(number) else "0"
+
+
+def luck_words(figures: Figures) -> str:
+    """One evening gives most characters too few rolls for a verdict, so say what the dice did."""
+    if not 0 < figures.line.thrown < FEW_ROLLS:
+        return figures.luck
+    return pips_words(figures.line)
+
+
+def change_words(change: Change) -> str:
+    if change.kind == "description":
+        return "a new description"
+    return f"gained {change}" if change.before is None and change.kind != "player" else str(change)
 
 
 def long_date(time: datetime) -> str:
