@@ -91,9 +91,9 @@ def reset_projections(database: Database) -> None:
     for name, on in _INDEXES.items():
         database.query(f"CREATE INDEX IF NOT EXISTS {name} ON events {on}")
     tools = _tools(database)
-    tools.table("passages_fts").drop(ignore=True)
+    for name in ("passages_fts", *PROJECTIONS):
+        database.query(f"DROP TABLE IF EXISTS {name}")  # drop(ignore=True) would swallow a full or read-only disk
     for name, (columns, key) in PROJECTIONS.items():
-        tools.table(name).drop(ignore=True)
         owner = [("character_id", "characters", "id")] if "character_id" in columns else []
         tools.create_table(name, columns, pk=key, foreign_keys=owner)
     tools.table("checkpoints").create_index(["fold", "session", "place", "newest"])
