@@ -143,8 +143,7 @@ class Correcting(Base):
         live = (new for new in changed.values() if not new.void)
         problems = list(stranded(live, lambda origin: changed.get(origin) or story.find(origin), has_session))
         if gone := [old.origin for old, new in revisions if new.void > old.void or new.position > old.position]:
-            later = (
-                entry for entry in story.entries(before(self._log.reach(min(gone)))) if entry.origin not in changed
-            )
+            start = before(self._log.reach(min(gone)))
+            later = (entry for entry in story.entries(start) if entry.origin not in changed)
             problems += stranded(later, changed.get, lambda session: openings.get(session, True))
         self._refuse(problems)

@@ -1,7 +1,7 @@
 """Runs one fold for one audience, saving its state now and then so that no read starts from the beginning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
@@ -28,7 +28,7 @@ BYTES_PER_ENTRY = 64  # a large state is saved less often, so that checkpoints n
 class Cursor(Generic[Fold]):
     state: Fold
     position: Position = START
-    due: int = INTERVAL  # entries until the next checkpoint
+    due: int = field(default_factory=lambda: INTERVAL)  # entries until the next checkpoint
 
 
 class Runner(Generic[Fold]):

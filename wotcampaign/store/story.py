@@ -64,10 +64,11 @@ class Story:
         self, after: Position, upto: Position, scope: str, order: str, size: int, struck: bool = False
     ) -> list[Entry]:
         rows: list[object] = []
+        live = "(NOT void OR place)" if struck else "NOT void"
         for where, bounds in spans(after, upto)[:: 1 if order == "ASC" else -1]:
             if len(rows) < size:
                 sql = f"""SELECT {ENTRY} FROM events e WHERE {_CURRENT} AND {SCOPES[scope]} AND {where}
-                          AND (NOT void {"OR place" if struck else ""}) ORDER BY session {order}, place {order} LIMIT ?"""
+                          AND {live} ORDER BY session {order}, place {order} LIMIT ?"""
                 rows += self.log.database.query(sql, (self.known, *bounds, size - len(rows)))
         return parse(rows)
 

@@ -1,0 +1,125 @@
+"""Export, restore, and what -o may write over."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from wotcampaign import CampaignError, files
+
+
+@pytest.fixture
+def log(played, wot):
+    wot("export -o log.jsonl")
+    return Path("log.jsonl").read_bytes()
+
+
+def restored(wot, data, options=""):
+    Path("given.jsonl").write_bytes(data)
+    wot(f"init new.wot --from given.jsonl {options}")
+    return wot("-c new.wot export").encode()
+
+
+def refusal(wot, data, options=""):
+    Path("given.jsonl").write_bytes(data)
+    message = wot.fails(f"init new.wot --from given.jsonl {options}")
+    assert sorted(path.name for path in Path().iterdir()) == ["given.jsonl", "log.jsonl", "mist.wot"]
+    return message
+
+
+def edited(log, id, **fields):
+    events = [json.loads(line) for line in log.splitlines()]
+    event = events[id - 1]
+    for name, value in fields.items():
+        (event if name in event else event["data"])[name] = value
+    return "".join(json.dumps(event) + "\n" for event in events).encode()
+
+
+def test_export_restore_and_export_again_gives_the_same_bytes(log, wot):
+    assert restored(wot, log) == log
+    for command in ("log --json", "stats --players", "state --at 9", "search 竜", "undo", "undo", "redo"):
+        assert wot(f"-c new.wot {command}") == wot(f"-c mist.wot {command}")
+    wot("-c new.wot verify")
+
+
+def test_the_reply_says_that_the_log_holds_secrets(played, wot):
+    assert "every secret" in wot("export -o log.jsonl")
+    assert "every secret" in wot.run("export").err
+    assert "players' view" in wot("export -o rolls.csv")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda log: b"", "does not begin with a campaign's start"),
+        (lambda log: log[: log.rindex(b'{"id"')], "has 15 events, and its first line says 16"),
+        (lambda log: log[:-30], "Line 16 is not an event"),
+        (lambda log: log + log, "#17 is missing"),
+        (lambda log: log.replace(b"wet stone", b"dry stone"), "#9 has been changed"),
+        (lambda log: log.replace(b'"format":1', b'"format":2'), "Upgrade"),
+        (lambda log: b"session,character\n1,Mara\n", "Line 1 is not an event"),
+        (lambda log: b"[" * 100_000, "Line 1 is not an event"),
+        (lambda log: Path("mist.wot").read_bytes(), "Cannot read given.jsonl"),
+    ],
+)
+def test_a_log_that_is_not_whole_makes_no_campaign(log, wot, spoil, why):
+    assert why in refusal(wot, spoil(log))
+
+
+def test_a_damaged_event_is_recovered_as_verify_says(played, sql, wot):
+    story = wot("log")
+    sql("UPDATE events SET data = replace(data, '\"Rope\"', '\"Rope') WHERE id = 6", unguarded=True)
+    assert "#6" in wot.fails("verify")
+    restored(wot, wot("export").encode().replace(b'"Rope,', b'"Rope",'), "--rechain")
+    assert wot("-c new.wot log") == story
+    wot("-c new.wot verify")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "export -o {}",
+        "export --format csv -o {}",
+        "recap -o {}",
+        "chronicle -o {}",
+        "backup {}",
+        "init {} --rules wot",
+        "init {} --from log.jsonl",
+    ],
+)
+def test_no_command_writes_over_a_campaign(log, played, wot, command):
+    played.backup("plain.html")
+    Path("link.csv").symlink_to("mist.wot")
+    Path("broken.wot").write_bytes(b"\0" * 100)
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    for target in ("mist.wot", "./plain.html", "link.csv", "broken.wot"):
+        wot.fails(f"-c mist.wot {command.format(target)}")
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_chronicle_leaves_a_campaign_that_is_named_like_its_page(played, wot):
+    Path("site").mkdir()
+    played.backup("site/index.html")
+    assert "in the way" in wot.fails("chronicle -o site")
+    wot("-c site/index.html verify")
+
+
+def test_an_output_appears_whole_or_not_at_all(tmp_path):
+    target = tmp_path / "rolls.csv"
+    target.write_text("old")
+    with pytest.raises(KeyboardInterrupt), files.whole(target) as draft:
+        draft.write_text("half of the new")
+        raise KeyboardInterrupt
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(target, "old")]
+    with pytest.raises(CampaignError, match="Cannot write"):
+        files.write_text(tmp_path / "nowhere" / "rolls.csv", "new")
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " \t=1+1", "'=1+1"])
+def test_no_csv_cell_is_a_formula(mist, text):
+    mist.roll(text, text, 30, rating=9, dice="65211", npc=True, note=text)
+    [row] = csv.DictReader(io.StringIO(b"".join(mist.export("csv")).decode("utf-8-sig")))
+    assert [row[column] for column in ("character", "trait", "note")] == ["'" + text.strip()] * 3
+    assert row["margin"] == "-6"
