@@ -116,3 +116,11 @@ def test_every_damaged_page_gets_a_plain_message_and_verify_finds_it(played, sql
         for command in ("log", "roll Mara"):
             result = wot.run(f"-c hurt.bak {command}")
             assert result.status == 0 or "\nHint: " in result.err
+
+
+def test_an_unknown_event_stops_writes_even_behind_a_checkpoint(mist, sql, wot):
+    with mist.action("scene"):
+        for number in range(300):
+            mist.scene(f"Room {number}")
+    sql("UPDATE events SET type = 'weave_tied' WHERE id = 5", unguarded=True)
+    assert "Upgrade" in wot.fails("roll Mara Climbing 30")

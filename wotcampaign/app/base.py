@@ -102,6 +102,7 @@ class Base:
         saved = False
         try:
             with self._database.transaction(commit=not dry_run):
+                self._log.require_known_types()
                 self._projections.catch_up()
                 self._action, self._spoiled = Action(self._projections, verb, self.clock()), False
                 yield self._action

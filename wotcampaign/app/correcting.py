@@ -112,7 +112,6 @@ class Correcting(Base):
 
     def _each(self, ids: Sequence[Id], objection: Callable[[Entry], str | None], void: bool = False) -> list[Entry]:
         """The latest versions of these events, in story order, if there is no objection to any."""
-        self._sheets()  # refuses a log with events that this version does not know
         entries = {entry.origin: entry for entry in (self._entry(id, void) for id in ids)}
         for entry in entries.values():
             if why := objection(entry):

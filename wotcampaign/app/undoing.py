@@ -48,7 +48,6 @@ class Undoing(Base):
 
     def _revert(self, verb: str, since: int | None) -> Receipt:
         with self.action(verb) as action:
-            self._sheets()  # refuses a log with events that this version does not know
             if action.last_id >= action.id or action.verb != verb:
                 raise CampaignError(f"An {verb} cannot be part of another action.", "Call it by itself.")
             if since is not None and since != action.last_id:

@@ -59,13 +59,16 @@ def parse(rows: Sequence[Any]) -> list[Entry]:
         try:
             event = EVENTS[type].__pydantic_validator__.validate_json(data)
         except KeyError:
-            raise CampaignError(
-                f"Event #{id} is a {quoted(type)}, which this version does not know.", UPGRADE
-            ) from None
+            raise _unknown(id, type) from None
         except ValidationError:
-            raise CampaignError(f"Event #{id} cannot be read.", "Find out what is wrong with: wot verify") from None
+            hint = "If a newer version wrote it, upgrade. Otherwise look for damage with: wot verify"
+            raise CampaignError(f"Event #{id} cannot be read.", hint) from None
         entries.append(Entry(id, origin, session, at, utc_offset, secret, void, event))
     return entries
+
+
+def _unknown(id: int, type: str) -> CampaignError:
+    return CampaignError(f"Event #{id} is a {quoted(type)}, which this version does not know.", UPGRADE)
 
 
 class Log:
@@ -74,6 +77,14 @@ class Log:
 
     def last_id(self) -> int:
         return int(self.database.value("SELECT max(id) FROM events") or 0)
+
+    def require_known_types(self) -> None:
+        """A newer version's checkpoints would carry a fold past its events unread. This seeks once for each type."""
+        following = f"SELECT min(type) FROM events WHERE {SCOPES['sheets']} AND type > name"
+        types = f"WITH RECURSIVE t(name) AS (SELECT '' UNION SELECT ({following}) FROM t) SELECT name FROM t"
+        for (name,) in self.database.query(types):
+            if name and name not in EVENTS:
+                raise _unknown(self.database.value("SELECT min(id) FROM events WHERE type = ?", (name,)), name)
 
     def row(self, id: int) -> Row | None:
         return next(self.rows(id - 1, id), None)

@@ -24,6 +24,7 @@ GUARDS = {
 _INDEXES = {
     "events_story": "(session, place)",
     "events_sheets": f"(session, place) WHERE {SCOPES['sheets']}",
+    "events_types": f"(type) WHERE {SCOPES['sheets']}",
     "events_sessions": "(session, id) WHERE place = 0",
     "events_versions": "(origin, id) WHERE replaces IS NOT NULL",
     "events_keys": "(key) WHERE key IS NOT NULL",
