@@ -123,3 +123,11 @@ def test_no_csv_cell_is_a_formula(mist, text):
     [row] = csv.DictReader(io.StringIO(b"".join(mist.export("csv")).decode("utf-8-sig")))
     assert [row[column] for column in ("character", "trait", "note")] == ["'" + text.strip()] * 3
     assert row["margin"] == "-6"
+
+
+def test_a_byte_that_is_no_longer_text_is_named_recovered_and_not_shown_to_players(played, sql, wot):
+    sql("UPDATE events SET data = replace(data, 'Cursed', 'Cursed' || CAST(x'ff' AS TEXT))", unguarded=True)
+    assert "Cursed" not in wot.fails("log --players")
+    assert "#7 has been changed" in wot.fails("verify")
+    restored(wot, wot("export").replace("\ufffd", "").encode())
+    assert wot("-c new.wot verify")

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -61,6 +62,14 @@ class Database:
             return self.connection.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
             raise self.plain(error) from error
+
+    def salvage(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
+        """A query in which damaged text comes out marked, where `query` would stop."""
+        self.connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+        try:
+            return self.query(sql, parameters)
+        finally:
+            self.connection.text_factory = str
 
     def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
         rows = self.query(sql, parameters)
@@ -124,7 +133,8 @@ class Database:
                 )
             case "ERROR" | "CONSTRAINT" if "events" not in str(error):
                 return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
-        return CampaignError(f"{self.path} is damaged ({error}).", "Keep a copy of it, then run: wot verify")
+        cause = str(error).partition(" with text ")[0]  # the text may be a secret
+        return CampaignError(f"{self.path} is damaged ({cause}).", "Keep a copy of it, then run: wot verify")
 
 
 def _foreign(path: Path) -> CampaignError:

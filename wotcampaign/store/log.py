@@ -92,7 +92,7 @@ class Log:
     def rows(self, after: int, upto: int) -> Iterator[Row]:
         for start in range(after, upto, PAGE):
             sql = f"SELECT {', '.join(Row._fields)} FROM events WHERE id > ? AND id <= ? ORDER BY id"
-            yield from map(Row._make, self.database.query(sql, (start, min(start + PAGE, upto))))
+            yield from map(Row._make, self.database.salvage(sql, (start, min(start + PAGE, upto))))
 
     def version(self, id: int) -> Entry:
         return parse(self.database.query(f"SELECT {ENTRY} FROM events WHERE id = ?", (id,)))[0]
