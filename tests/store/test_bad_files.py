@@ -124,3 +124,24 @@ def test_an_unknown_event_stops_writes_even_behind_a_checkpoint(mist, sql, wot):
             mist.scene(f"Room {number}")
     sql("UPDATE events SET type = 'weave_tied' WHERE id = 5", unguarded=True)
     assert "Upgrade" in wot.fails("roll Mara Climbing 30")
+
+
+def test_verify_never_answers_damage_with_the_hint_to_verify(played, sql, wot):
+    [(size,)], sound = sql("PRAGMA page_size"), played.backup("sound.bak") and Path("sound.bak").read_bytes()
+    [(first,)] = sql("SELECT rootpage FROM sqlite_master WHERE name = 'events'")
+    for hurt in (sound[: len(sound) // 2], sound[: (first - 1) * size] + bytes(size) + sound[first * size :]):
+        Path("hurt.bak").write_bytes(hurt)
+        refusal = wot.fails("-c hurt.bak verify")
+        assert "hurt.bak is damaged" in refusal
+        assert "backup" in refusal
+        assert "wot verify" not in refusal
+
+
+def test_a_campaign_with_a_damaged_projection_page_is_recovered_from_its_log(played, sql, wot):
+    [(size,)], [(page,)] = sql("PRAGMA page_size"), sql("SELECT rootpage FROM sqlite_master WHERE name = 'rolls'")
+    sound = played.path.read_bytes()
+    Path("hurt.bak").write_bytes(sound[: (page - 1) * size] + bytes(size) + sound[page * size :])
+    assert "wot export > log.jsonl" in wot.fails("-c hurt.bak verify")
+    Path("log.jsonl").write_bytes(wot("-c hurt.bak export").encode())
+    wot("init new.bak --from log.jsonl")
+    assert wot("-c new.bak log") == wot("log")

@@ -14,6 +14,11 @@ APPLICATION_ID = 0x576F5435  # "WoT5"
 FORMAT = 1
 PATIENCE = 15.0  # seconds to wait for another process's write
 UPGRADE = "Upgrade wotcampaign. Until then, log --raw and export still work."
+SALVAGE = (
+    "Keep this file, and go back to a backup if you have a recent one. Otherwise get out what can be read with: "
+    "wot export > log.jsonl, then: wot init recovered.wot --from log.jsonl"
+)
+VERIFY = "Keep a copy of it, then run: wot verify"
 REBUILD = "Remake them from the log with: wot rebuild"
 
 
@@ -134,7 +139,7 @@ class Database:
             case "ERROR" | "CONSTRAINT" if "events" not in str(error):
                 return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
         cause = str(error).partition(" with text ")[0]  # the text may be a secret
-        return CampaignError(f"{self.path} is damaged ({cause}).", "Keep a copy of it, then run: wot verify")
+        return CampaignError(f"{self.path} is damaged ({cause}).", SALVAGE if code == "CORRUPT" else VERIFY)
 
 
 def _foreign(path: Path) -> CampaignError:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from wotcampaign import files
 from wotcampaign.errors import CampaignError
-from wotcampaign.store.database import REBUILD, Database
+from wotcampaign.store.database import REBUILD, SALVAGE, Database
 from wotcampaign.store.log import PAGE, Log, Row, link
 from wotcampaign.store.projections import Projections
 from wotcampaign.store.schema import GUARDS, PROJECTIONS
@@ -37,12 +37,8 @@ def check_chain(database: Database) -> int:
 
 
 def check_pages(database: Database) -> None:
-    try:
-        finding = database.value("PRAGMA integrity_check(1)")
-    except CampaignError as error:
-        raise CampaignError(error.message, RECOVER if "damaged" in error.message else error.hint) from error
-    if finding != "ok":
-        raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", RECOVER)
+    if (finding := database.value("PRAGMA integrity_check(1)")) != "ok":
+        raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", SALVAGE)
 
 
 def verify(database: Database, progress: Callable[[int], object]) -> int:
