@@ -131,3 +131,13 @@ def test_a_byte_that_is_no_longer_text_is_named_recovered_and_not_shown_to_playe
     assert "#7 has been changed" in wot.fails("verify")
     restored(wot, wot("export").replace("\ufffd", "").encode())
     assert wot("-c new.wot verify")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_log_survives_being_saved_on_windows(log, wot, encoding):
+    assert restored(wot, (log.decode().replace("\n", "\r\n") + "\r\n").encode(encoding)) == log
+
+
+def test_a_line_with_a_bad_field_names_it(log, wot):
+    assert "Line 9 is not an event (session: " in refusal(wot, edited(log, 9, session=None))
+    assert "Line 1 is not an event" in refusal(wot, edited(log, 1, format="one"))

@@ -49,11 +49,11 @@ class Keeping(Base):
 
         try:
             with (
-                Path(log).open(encoding="utf-8-sig") as lines,
+                Path(log).open("rb") as file,
                 new_file(Path(path)) as database,
                 database.transaction(),
             ):
-                restore(database, lines, rechain)
+                restore(database, file, rechain)
                 cls(database)._project_restored()
         except (OSError, UnicodeError) as error:
             raise CampaignError(

@@ -1,17 +1,22 @@
 """The raw log as JSON Lines, out and back in without loss."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from io import BufferedReader, TextIOWrapper
 from itertools import islice
+from json import detect_encoding
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
+from wotcampaign import limits
 from wotcampaign.errors import CampaignError
 from wotcampaign.store.database import FORMAT, UPGRADE, Database
 from wotcampaign.store.integrity import chained
 from wotcampaign.store.log import PAGE, Log, Row, link
 
+_EXPORTED = "Give a file written by: wot export"
 _EDITED = "Use an untouched export. If you mended this one on purpose, add --rechain."
 
 
@@ -26,10 +31,11 @@ def export_lines(log: Log) -> Iterator[bytes]:
         yield b'%s,"data":%s}\n' % (to_json(envelope)[:-1], data.encode())
 
 
-def restore(database: Database, lines: Iterable[str], rechain: bool) -> None:
+def restore(database: Database, file: BufferedReader, rechain: bool) -> None:
     """Fill an empty log. With `rechain`, the events are taken as they stand and hashed afresh."""
     header: dict[str, Any] = {}
-    rows = _read(lines, header)
+    text = TextIOWrapper(file, detect_encoding(file.peek(4)))
+    rows = _read(iter(partial(text.readline, limits.FILE), ""), header)
     rows = (
         chained(_relinked(rows), "Put a note in its place: ids must run on without a gap.")
         if rechain
@@ -39,7 +45,7 @@ def restore(database: Database, lines: Iterable[str], rechain: bool) -> None:
         database.insert("events", page)
     count = Log(database).last_id()
     if header.get("type") != "campaign_started":
-        raise CampaignError("The log does not begin with a campaign's start.", "Give a file written by: wot export")
+        raise CampaignError("The log does not begin with a campaign's start.", _EXPORTED)
     if count != header.get("events") and not rechain:
         raise CampaignError(f"The log has {count:,} events, and its first line says {header.get('events')}.", _EDITED)
 
@@ -53,21 +59,19 @@ def _read(lines: Iterable[str], header: dict[str, Any]) -> Iterator[Row]:
             fields = dict(from_json(line))
             if not header:
                 header |= fields
-                if fields.get("format", FORMAT) != FORMAT:
+                if int(fields.get("format", FORMAT)) > FORMAT:
                     raise CampaignError(f"The log has format {fields['format']}, newer than this program's.", UPGRADE)
             fields["data"] = to_json(fields["data"]).decode()
-            yield adapter.validate_python([fields[name] for name in Row._fields])
-        except (ValueError, TypeError, KeyError) as error:
-            cause = (
-                error.errors()[0]["msg"]
-                if isinstance(error, ValidationError)
-                else f"no {error}"
-                if isinstance(error, KeyError)
-                else error
-            )
-            raise CampaignError(
-                f"Line {number} is not an event ({cause}).", "Give a file written by: wot export"
-            ) from None
+            yield adapter.validate_python({name: fields[name] for name in Row._fields})
+        except (ValueError, TypeError, KeyError, OverflowError) as error:
+            raise CampaignError(f"Line {number} is not an event ({_cause(error)}).", _EXPORTED) from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return f"no {error}" if isinstance(error, KeyError) else str(error)
 
 
 def _relinked(rows: Iterable[Row]) -> Iterator[Row]:
