@@ -1,18 +1,18 @@
 """Rolls that are in the log already: known by their keys, or suspected by their looks."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from wotcampaign.app.import_rolls import Arrival
-from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.importers.record import Record, Source, scope_of
 from wotcampaign.store.story import Story
 from wotcampaign.text import name_key
 
 SHORTEST_RUN, LONGEST_RUN = 3, 8  # rolls in a row that are too alike for chance
+_OUTLINES = 2**44
 
 
 class Sifted(NamedTuple):
@@ -31,83 +31,87 @@ def sift(source: Source, story: Story) -> Sifted:
     return Sifted(list(fresh.values()), logged, sorted(gone))
 
 
-class Look(NamedTuple):
-    """As much of a roll as two sources would agree on."""
-
+class Logged(NamedTuple):
+    origin: int
     session: int
-    faces: int | None  # hashes, to keep a long log small
-    outline: int
-    roll: int | Arrival  # an origin in the log, or a roll that is arriving
-
-    @property
-    def best(self) -> int:
-        return self.outline if self.faces is None else self.faces
+    look: int
 
 
-def look_of(roll: Roll, character: object, session: int, which: int | Arrival) -> Look:
-    faces = hash((character, roll.dice)) if roll.dice and not roll.automatic else None
-    return Look(
-        session, faces, hash((character, name_key(roll.trait or ""), roll.sum or -(roll.difficulty or 0))), which
-    )
+def look_of(roll: Roll, character: object) -> int:
+    """As much of a roll as two sources would agree on, as one number so that a long log stays small.
+
+    The low bits stand for its outline, which is the trait and the sum. The rest stand for its faces, if it has any.
+    """
+    faces = hash((character, roll.dice)) % _OUTLINES + 1 if roll.dice and not roll.automatic else 0
+    outline = hash((character, name_key(roll.trait or ""), roll.sum or -(roll.difficulty or 0))) % _OUTLINES
+    return faces * _OUTLINES + outline
 
 
-def logged_looks(entries: Iterator[Entry]) -> list[Look]:
+def logged_rolls(story: Story) -> list[Logged]:
+    sessions: dict[int, int] = {}  # one object for each number
     return [
-        look_of(roll, roll.character or name_key(roll.npc or ""), entry.session, entry.origin)
-        for entry in entries
+        Logged(
+            entry.origin,
+            sessions.setdefault(entry.session, entry.session),
+            look_of(roll, roll.character or name_key(roll.npc or "")),
+        )
+        for entry in story.entries(scope="rolls")
         if isinstance(roll := entry.event, Roll)
     ]
 
 
-def lookalikes(new: Sequence[Look], old: Sequence[Look]) -> dict[int, Look]:
-    """For each place in `new` that seems to repeat one of `old`, the roll that it repeats.
+def find_twins(new: Sequence[Arrival], old: Sequence[Logged | Arrival]) -> list[Logged | Arrival | None]:
+    """For each of `new`, in order of session, the roll among `old` that it seems to repeat.
 
     A long log holds every hand somewhere, so one match means nothing. It takes half of a session, in any
     order; or, as dates may disagree, a run of rolls anywhere.
     """
     sessions = defaultdict(list)
-    for look in old:
-        sessions[look.session].append(look)
-    twins: dict[int, Look] = {}
-    for session, group in groupby(range(len(new)), lambda place: new[place].session):
-        places, others = list(group), sessions.get(session, [])
-        found = dict(_pairs(new, places, others)) if others else {}
-        if 2 * len(found) >= min(len(places), len(others)):
-            twins |= found
-    if any(isinstance(look.roll, Arrival) and look.roll.record.session is None for look in new):
-        twins = dict(_runs(new, old)) | twins
-    return dict(sorted(twins.items()))
-
-
-def _pairs(new: Sequence[Look], places: list[int], old: list[Look]) -> Iterator[tuple[int, Look]]:
-    """One to one: by the faces where both rolls have them, and else by the trait and the sum."""
-    waiting = defaultdict(list)
-    for index in reversed(range(len(old))):
-        waiting[old[index].best].append(index)
-        if old[index].faces is not None:
-            waiting[~old[index].outline].append(index)
-    taken = set()
-    for place in places:
-        look = new[place]
-        for mark in (look.best, ~look.outline if look.faces is None else look.outline):
-            stack = waiting.get(mark, [])
-            while stack and stack[-1] in taken:
-                stack.pop()
-            if stack:
-                taken.add(stack[-1])
-                yield place, old[stack[-1]]
-                break
-
-
-def _runs(new: Sequence[Look], old: Sequence[Look]) -> Iterator[tuple[int, Look]]:
+    for roll in old:
+        sessions[roll.session].append(roll)
+    twins: list[Logged | Arrival | None] = []
+    for session, group in groupby(new, lambda arrival: arrival.session):
+        found = list(_pairs(group, sessions[session]))
+        enough = 2 * sum(twin is not None for twin in found) >= min(len(found), len(sessions[session]))
+        twins += found if enough else [None] * len(found)
     size = min(LONGEST_RUN, len(new), len(old))
-    if size >= SHORTEST_RUN:
-        starts = {run: start for start, run in _windows(old, size)}
-        for start, run in _windows(new, size):
-            if run in starts:
-                yield from ((start + step, old[starts[run] + step]) for step in range(size))
+    if size >= SHORTEST_RUN and any(a.record.session is None and not twin for a, twin in zip(new, twins, strict=True)):
+        runs = {run: start for start, run in _runs(new, size)}
+        for start, run in _runs(old, size):
+            for step in range(size if run in runs else 0):
+                twins[runs[run] + step] = twins[runs[run] + step] or old[start + step]
+    return twins
 
 
-def _windows(looks: Sequence[Look], size: int) -> Iterator[tuple[int, int]]:
-    marks = [look.best for look in looks]
-    return ((start, hash(tuple(marks[start : start + size]))) for start in range(len(marks) - size + 1))
+def _pairs(new: Iterable[Arrival], old: list[Logged | Arrival]) -> Iterator[Logged | Arrival | None]:
+    """One to one: by the faces where both rolls have them, and else by the outline."""
+    by_best, faced_by_outline = defaultdict(list), defaultdict(list)
+    for place in reversed(range(len(old))):
+        by_best[_best(old[place].look)].append(place)
+        if old[place].look >= _OUTLINES:
+            faced_by_outline[old[place].look % _OUTLINES].append(place)
+    taken = [False] * len(old)
+    for arrival in new:
+        other = by_best if arrival.look >= _OUTLINES else faced_by_outline
+        for waiting in (by_best.get(_best(arrival.look), []), other.get(arrival.look % _OUTLINES, [])):
+            while waiting and taken[waiting[-1]]:
+                waiting.pop()
+            if waiting:
+                taken[waiting[-1]] = True
+                yield old[waiting[-1]]
+                break
+        else:
+            yield None
+
+
+def _best(look: int) -> int:
+    """Only the faces, if there are any."""
+    return look - look % _OUTLINES or look
+
+
+def _runs(rolls: Sequence[Logged | Arrival], size: int) -> Iterator[tuple[int, int]]:
+    window = deque[int](maxlen=size)
+    for end, roll in enumerate(rolls, 1):
+        window.append(_best(roll.look))
+        if end >= size:
+            yield end - size, hash(tuple(window))

@@ -28,11 +28,12 @@ class Arrival:
     part: Part
     secret: bool
     session: int = 0
+    look: int = 0  # see import_repeats.look_of
 
 
 class Decider:
-    def __init__(self, view: View, public: Sheets) -> None:
-        self._view, self._now = view, view.now
+    def __init__(self, view: View, now: Sheets, public: Sheets) -> None:
+        self._view, self._now = view, now
         # Only what players know: a secret sheet's traits and spelling must not show through.
         self._traits = public.trait_names()
         self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))

@@ -1,13 +1,13 @@
 """One import, whatever its sources: gather what is new, check all of it, and only then write."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from wotcampaign.app.base import MOST_LISTED
 from wotcampaign.app.correcting import Revision
 from wotcampaign.app.import_cast import Cast
-from wotcampaign.app.import_repeats import Look, logged_looks, look_of, lookalikes, sift
+from wotcampaign.app.import_repeats import Logged, find_twins, logged_rolls, look_of, sift
 from wotcampaign.app.import_rolls import Arrival, Decider
 from wotcampaign.app.import_sessions import Calendar
 from wotcampaign.app.importing import ImportOptions, ImportReport, Skipped
@@ -31,7 +31,8 @@ class ImportRun:
         self.arrivals: list[Arrival] = []
         self._action, self._view, self._public = action, view, public
         self._options, self._findings = options, findings
-        self._decider = Decider(view, public.now)
+        self._before = view.sheets()  # a copy, as `view.now` moves on with what is written
+        self._decider = Decider(view, self._before, public.now)
         self._duplicates = 0
         self._gone: list[int] = []
         self._logged: dict[Source, set[int]] = {}
@@ -51,8 +52,8 @@ class ImportRun:
     def check(self, advance: Advance) -> None:
         """Decide every roll without writing, and raise if anything needs the GM's word."""
         self._place()
-        count, good, looks = len(self.arrivals), [], defaultdict[Source, list[Look]](list)
-        compare = len(self._logged) > 1 or next(self._view.story.entries(scope="rolls"), None)
+        count, good = len(self.arrivals), []
+        compare = self._options.lookalikes != "add" and (len(self._logged) > 1 or self._view.tally().rolls > 0)
         for arrival, sheets in self._with_sheets(advance):
             try:
                 roll = self._decider.decide(arrival, sheets)
@@ -61,13 +62,13 @@ class ImportRun:
                 continue
             good.append(arrival)
             if compare:
-                who = arrival.part.id or name_key(arrival.part.name)
-                looks[arrival.source].append(look_of(roll, who, arrival.session, arrival))
+                arrival.look = look_of(roll, arrival.part.id or name_key(arrival.part.name))
+        self.arrivals = good
         self._refuse_bad_rows()
         self._refuse_changed_rows()
-        repeats = self._repeats(looks) if looks else set()
-        self._duplicates += len(repeats)
-        self.arrivals = [arrival for arrival in good if id(arrival) not in repeats]
+        if compare and good:
+            self.arrivals = self._without_lookalikes()
+            self._duplicates += len(good) - len(self.arrivals)
         if len(self.arrivals) < count:  # a roll that is left out opens no session
             self._place()
 
@@ -82,10 +83,12 @@ class ImportRun:
         joined = self._cast.join(action, *speakers)
         for session, start in sorted(self._calendar.opened.items()):
             action.record(SessionStarted(), session, time=start)
-        counts = Counter[str]()
+        counts, traits = Counter[str](), dict[str, str]()
         for arrival, sheets in self._with_sheets(advance):
             roll, record = self._decider.decide(arrival, sheets), arrival.record
             action.record(roll, arrival.session, arrival.secret, record.time, record.key)
+            if roll.trait:
+                traits.setdefault(name_key(roll.trait), roll.trait)
             counts["ungraded"] += roll.difficulty is None
             counts["by default"] += roll.stated is None and roll.rating is not None and not self._on_sheet(roll)
         return ImportReport(
@@ -97,6 +100,7 @@ class ImportRun:
             ungraded=counts["ungraded"],
             new_characters=[name for name, secret in joined if not secret],
             new_secret_characters=[name for name, secret in joined if secret],
+            new_traits=[traits[key] for key in sorted(traits.keys() - self._before.trait_names().keys())],
             new_sessions=sorted(self._calendar.opened),
             reasons=[Skipped(why, count, findings.examples[why]) for why, count in findings.skipped.most_common()],
             bad_rows=list(map(str, findings.bad)),
@@ -104,7 +108,7 @@ class ImportRun:
         )
 
     def _admit(self, record: Record, source: Source, hidden: set[object]) -> None:
-        ruleset = self._view.now.ruleset
+        ruleset = self._before.ruleset
         if record.formula and not rate_formula(ruleset, record.formula):
             self._findings.skip(f"5d6, but no roll under the {ruleset.key} rules", record.where)
             return
@@ -161,41 +165,37 @@ class ImportRun:
                 "new rows. If this is another spreadsheet of the same name, give it its own --source NAME.",
             )
 
-    def _repeats(self, looks: dict[Source, list[Look]]) -> set[int]:
-        """The `id` of each arrival to leave out as a roll that the log, or another source, has already."""
-        if self._options.lookalikes == "add":
-            return set()
-        old, twins = logged_looks(self._view.story.entries(scope="rolls")), []
-        for source, new in looks.items():
+    def _without_lookalikes(self) -> list[Arrival]:
+        """Each source is set against the log, and against the sources before it."""
+        logged, kept, twins, count = logged_rolls(self._view.story), list[Arrival](), list[str](), 0
+        for source, own in self._logged.items():
+            new = [arrival for arrival in self.arrivals if arrival.source is source]
             # A source's keys tell its own rolls apart, however alike they are.
-            own = self._logged[source]
-            found = lookalikes(new, [look for look in old if not (isinstance(look.roll, int) and look.roll in own)])
-            twins += [(new[place].roll, twin.roll) for place, twin in found.items()]
-            old += [look for place, look in enumerate(new) if place not in found]
-        if twins and self._options.lookalikes is None:
+            old: list[Logged | Arrival] = [*(roll for roll in logged if roll.origin not in own), *kept]
+            for arrival, twin in zip(new, find_twins(new, old), strict=True):
+                if twin is None:
+                    kept.append(arrival)
+                elif (count := count + 1) <= MOST_LISTED:
+                    like = _told(twin) if isinstance(twin, Arrival) else self._told(twin.origin)
+                    twins.append(f"{_told(arrival)}\n    like {like}")
+        if count and self._options.lookalikes is None:
             raise CampaignError(
-                _listing(
-                    f"{counted(len(twins), 'roll')} may be in the log already, from another source:",
-                    (f"{self._told(new)}\n    like {self._told(twin)}" for new, twin in twins),
-                    len(twins),
-                ),
+                _listing(f"{counted(count, 'roll')} may be in the log already, from another source:", twins, count),
                 "--lookalikes skip leaves them out, and --lookalikes add imports them too. "
                 "If a spreadsheet was renamed, give its old name with --source NAME.",
             )
-        return {id(new) for new, _ in twins}
+        return kept if count else self.arrivals
 
-    def _told(self, roll: int | Arrival) -> str:
-        if isinstance(roll, Arrival):
-            return _told(roll)
-        moment = self._view.told([self._view.story.find(roll)])[0]
-        return f"#{roll} {moment.text} (session {moment.session}{', secret' if moment.secret else ''})"
+    def _told(self, origin: int) -> str:
+        moment = self._view.told([self._view.story.find(origin)])[0]
+        return f"#{origin} {moment.text} (session {moment.session}{', secret' if moment.secret else ''})"
 
     def _on_sheet(self, roll: Roll) -> bool:
-        return roll.trait is not None and roll.character in self._view.now.characters
+        return roll.trait is not None and roll.character in self._before.characters
 
     def _remarks(self, by_default: int) -> Iterator[str]:
         if by_default:
-            default = self._view.now.ruleset.default_rating
+            default = self._before.ruleset.default_rating
             yield f"{counted(by_default, 'roll')} gave no tier and had none on a sheet, and so counted as {default}."
         hidden = {a.part.name: a.part.id for a in self.arrivals if a.part.hidden and not a.record.secret}
         if hidden:

@@ -5,7 +5,7 @@ into one. Secret rolls are fitted in afterwards.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from itertools import chain
 
@@ -25,7 +25,7 @@ class Calendar:
         self._starts = {entry.session: entry.time for entry in public.openings()}
         self._latest = max(self._starts)
         self._days: dict[date, int] = {}
-        self._played: list[tuple[float, int]] = []  # each minute with public play, and its session
+        self._played: list[tuple[float, int]] = []  # times of public play, each with its session
 
     def place(self, arrivals: list[Arrival]) -> None:
         """Give each arrival its session, and sort them into story order."""
@@ -58,8 +58,17 @@ class Calendar:
         starts = [(start, session) for session, start in sorted(self._starts.items()) if session]
         logged = ((entry.time, entry.session) for entry in self._public.story.entries(scope="rolls"))
         arriving = ((arrival.record.time, arrival.session) for arrival in numbered if arrival.record.time)
-        self._played = sorted({(_minute(at), session) for at, session in chain(starts, logged, arriving)})
+        self._played = self._landmarks(chain(starts, logged, arriving))
         self._days = {start.date(): session for start, session in starts}
+
+    def _landmarks(self, moments: Iterable[tuple[datetime, int]]) -> list[tuple[float, int]]:
+        """A session's first and last moment in each stretch of the gap's length. The rest show no more gaps."""
+        stretches: dict[tuple[float, int], tuple[float, float]] = {}
+        for at, session in moments:
+            second = at.timestamp()
+            first, last = stretches.get(stretch := (second // self._gap, session), (second, second))
+            stretches[stretch] = min(first, second), max(last, second)
+        return sorted((second, session) for (_, session), ends in stretches.items() for second in ends)
 
     def _place_evenings(self, dated: list[Dated]) -> None:
         later = sorted(((start, session) for session, start in self._starts.items() if session), reverse=True)
@@ -77,7 +86,7 @@ class Calendar:
                     out_of_order.append(previous)
             for at, arrival in evening:
                 arrival.session = max((s for s in sessions if self._starts[s] <= at), default=sessions[0])
-        self._played = sorted({*self._played, *((_minute(at), arrival.session) for at, arrival in dated)})
+        self._played = sorted(self._played + self._landmarks((at, arrival.session) for at, arrival in dated))
         if out_of_order:
             self.remarks.append(
                 "Numbered after sessions that were played later, as no earlier number was free: "
@@ -143,7 +152,3 @@ def _clock_time(arrival: Arrival) -> datetime | None:
 
 def _is_day(at: datetime) -> bool:
     return at.time() == time.min
-
-
-def _minute(at: datetime) -> float:
-    return at.timestamp() // 60 * 60

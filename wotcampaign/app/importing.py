@@ -40,6 +40,7 @@ class ImportReport(NamedTuple):
     ungraded: int
     new_characters: list[str]
     new_secret_characters: list[str]
+    new_traits: list[str]  # on no sheet, so that a misspelling shows
     new_sessions: list[int]
     reasons: list[Skipped]
     bad_rows: list[str]

@@ -13,16 +13,22 @@ _YES = re.compile(r"y|yes|true|t|1|x|✓|✔|☑|ja|oui|si|sim|wahr|vrai|verdade
 _NO = re.compile(r"n|no|false|f|0|☐|nein|nee|non|nao|falsch|faux|falso|onwaar")
 _SECRET = re.compile(r"secret|hidden|private|blind|whisper(ed)?|gm([ -]only)?")
 _PUBLIC = re.compile(r"public|open|visible|all|everyone|players")
-_NOTHING = re.compile(r"[-–—]+|#?n/a|na|nan|null|none|\\n", re.IGNORECASE)
+_NOTHING = re.compile(r"[-–—]+|n/a|na|nan|null|none|\\n", re.IGNORECASE)
+_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|#{4,}|Err:\d+")
 _WHOLE = re.compile(r"([-+−]?) ?(\d+)(?:[.,]0{1,2}|\.0{4,})?")  # 12.000 could be twelve thousand
 _SCIENTIFIC = re.compile(r"[-+]?\d(?:[.,]\d+)?[eE]\+?0?\d")
-_SESSION = re.compile(r"(?:c\d+ ?e|[^\d-]*)(\d+)(?:[.,]0+)?(?:[^\d.,/-]\D*)?", re.IGNORECASE)
+_SESSION = re.compile(r"(?:c\d+ ?e|[^\W\d]*[ .#]*)(\d+)(?:[.,]0+)?(?:[^\d.,/-]\D*)?", re.IGNORECASE)
 _SESSION_HEADING = re.compile(r"(?:session|sess|s|episode|ep|c\d+ ?e)[ .#_-]*(\d{1,5})\b.*", re.IGNORECASE)
 
 
 def unguarded(cell: str) -> str:
     """Without the apostrophe that stops a spreadsheet from taking text for a formula."""
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@", "'\t", "'\r", "''")) else cell
+
+
+def refuse_error(cell: str, what: str) -> None:
+    if cell.startswith(("#", "Err:")) and _ERROR.fullmatch(cell):
+        raise CampaignError(f"The {what} is the error {cell}.", "Repair the formula in that cell.")
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wotcampaign.campaign.imports import Formula
 from wotcampaign.dice import COUNT
 from wotcampaign.errors import CampaignError
-from wotcampaign.importers.dates import check_year
+from wotcampaign.importers.dates import check_year, zoned
 from wotcampaign.importers.record import UNKNOWN_SPEAKER, BadRow, Findings, Record, Source, Where
 from wotcampaign.text import quoted
 
@@ -111,6 +111,7 @@ def _keeps(verb: str | None, end: str, number: str) -> range:
 
 def _time(milliseconds: float) -> datetime:
     try:
-        return check_year(datetime.fromtimestamp(milliseconds // 1000, UTC)).astimezone()
+        seconds = milliseconds // 1000 if milliseconds > 1e11 else milliseconds // 1  # a script may have converted it
+        return zoned(check_year(datetime.fromtimestamp(seconds, UTC)).astimezone())
     except (ValueError, OverflowError, OSError):
         raise CampaignError(f"The timestamp {milliseconds:.0f} is no time.") from None

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from functools import lru_cache
 
 from dateutil import parser
@@ -40,6 +40,15 @@ def parse_date(text: str, order: str | None) -> datetime:
         return check_year(time.replace(microsecond=0))
     except (ValueError, ArithmeticError, OSError):
         raise CampaignError(f"{quoted(text)} is not a date with a day, a month and a year.", HINT) from None
+
+
+def zoned(time: datetime) -> datetime:
+    """With its own offset, else the local one of its day. Equal zones are shared, as a long log has many."""
+    aware = time if time.tzinfo else time.astimezone()
+    return aware.replace(tzinfo=_zone(aware.utcoffset() or timedelta()))
+
+
+_zone = lru_cache(timezone)
 
 
 def check_year(time: datetime) -> datetime:

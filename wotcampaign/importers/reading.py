@@ -22,8 +22,8 @@ GET_JSON = (
 )
 
 _TEXT_EXPORT = re.compile(r"\s*\[\d+/\d+/\d{4}, \d+:\d\d:\d\d")
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{])')
-_JSON_LINES = re.compile(r"\s*\{[^\n]*\}\s*\n\s*\{")
+_JSON = re.compile(r'\s*(?:(?:```|//).*\s)?(?:\{\s*["}]|\[\s*[\[\]{])')  # even if pasted with a line above it
+_JSON_LINES = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 _LEVELDB_FILE = re.compile(r"CURRENT|MANIFEST-\d+|\d{6}\.(?:ldb|log)")
 
 
@@ -63,6 +63,8 @@ def _read_file(path: Path, format: str | None, layout: Layout, findings: Finding
         raise CampaignError(f"{name} is a database.", "From another campaign, import its: export --format csv --gm")
     text = files.decode(data, name)
     del data
+    if not text or text.isspace():
+        raise CampaignError(f"{name} is empty.", "Save or export it again.")
     if _TEXT_EXPORT.match(text) and format in (None, "foundry"):
         raise CampaignError(f"{name} is Foundry's text export, which shows no dice and marks no secrets.", GET_JSON)
     if format in (None, "roll20") and re.match(r"\s*<[!?a-zA-Z]", text):
@@ -94,7 +96,7 @@ def _read_json(text: str, name: str, format: str | None, findings: Findings) -> 
 
 
 def _json_lines(text: str, name: str, findings: Findings) -> Iterator[tuple[Where, Any]]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         where = Where(f"{name}, line", number)
         try:
             if line.strip():

@@ -91,8 +91,10 @@ class Source:
     def add(self, record: Record, content: object) -> None:
         """`content` is what makes the record itself. Records that are alike in it are told apart by counting."""
         mark = digest(content)
-        self._occurrences[mark] += 1
-        self.records.append(record._replace(key=f"{self._scope}:{mark}:{self._occurrences[mark]}"))
+        # Counted under the first one's key, which is in memory anyway.
+        first = f"{self._scope}:{mark}:1"
+        count = self._occurrences[first] = self._occurrences[first] + 1
+        self.records.append(record._replace(key=first if count == 1 else f"{self._scope}:{mark}:{count}"))
 
     def finish(self) -> None:
         self._occurrences.clear()

@@ -16,7 +16,7 @@ from wotcampaign.text import is_number, listed, name_key, quoted
 
 HEADER_WITHIN = 100  # rows from the top
 NO_ROLL = "a row that holds no roll"
-_SUMMARIES = ("total", "totals", "grand total", "subtotal", "sum", "average", "mean", "count")
+_SUMMARIES = ("total", "totals", "grand total", "subtotal", "sum", "average")
 _FREE_TEXT = ("character", "note")
 
 
@@ -145,6 +145,8 @@ class _Sheet:
                 f"{quoted(','.join(row))} has more cells than the header.",
                 "Put quotation marks around a cell that holds commas.",
             )
+        for field in ("character", "trait"):  # any other field refuses an error as it is read
+            cells.refuse_error(cell(field, ""), field)
         if session := cell("session"):
             self._enter(cells.session(session))
         # One number where the dice would be is their sum.
@@ -192,7 +194,7 @@ class _Sheet:
                 self.time = time.replace(hour=0, minute=0, second=0)
         else:
             self.time = time
-        return time and (time if time.tzinfo else time.astimezone())
+        return time and dates.zoned(time)
 
 
 def _content(record: Record) -> tuple[object, ...]:

@@ -43,6 +43,11 @@ class Table(NamedTuple):
 def csv_tables(text: str, name: str) -> list[Table]:
     """The same text split at each delimiter. The right one is that which gives a header."""
     data = text.encode()  # a StringIO would take four bytes a character
+    if any(len(line) > limits.LINE for line in _lines(data)):
+        raise CampaignError(
+            f"{name} has a line of more than {limits.LINE:,} characters.",
+            "Check that it is a spreadsheet saved as CSV.",
+        )
     return [Table(None, partial(_csv_rows, data, delimiter, name)) for delimiter in DELIMITERS]
 
 
@@ -60,12 +65,17 @@ def workbook_tables(data: bytes, name: str) -> Iterator[Table]:
         ) from None
 
 
+def _lines(data: bytes) -> Iterable[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+
+
 def _csv_rows(data: bytes, delimiter: str, name: str) -> Rows:
-    lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
     number = 0
     try:
         # Leniency would let one unclosed quote swallow the rows after it.
-        for number, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1):
+        for number, row in enumerate(
+            csv.reader(_lines(data), delimiter=delimiter, skipinitialspace=True, strict=True), 1
+        ):
             yield number, row
     except csv.Error as error:
         raise CampaignError(

@@ -70,6 +70,7 @@ def _show(report: "ImportReport", dry_run: bool) -> None:
     facts = {
         "New characters": ", ".join(report.new_characters),
         "New secret characters": ", ".join(report.new_secret_characters),
+        "Skills on no sheet": listed(report.new_traits, most=50),
         "New sessions": listed(map(str, report.new_sessions), most=20),
         "Secret rolls": report.secret,
         "Rolls with no difficulty, and so no outcome": report.ungraded,
