@@ -123,7 +123,7 @@ def test_an_unknown_event_stops_writes_even_behind_a_checkpoint(mist, sql, wot):
         for number in range(300):
             mist.scene(f"Room {number}")
     sql("UPDATE events SET type = 'weave_tied' WHERE id = 5", unguarded=True)
-    assert "Upgrade" in wot.fails("roll Mara Climbing 30")
+    assert "Upgrade" in wot.fails("note Hello")
 
 
 def test_verify_never_answers_damage_with_the_hint_to_verify(played, sql, wot):
