@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,37 @@ def test_a_log_survives_being_saved_on_windows(log, wot, encoding):
 def test_a_line_with_a_bad_field_names_it(log, wot):
     assert "Line 9 is not an event (session: " in refusal(wot, edited(log, 9, session=None))
     assert "Line 1 is not an event" in refusal(wot, edited(log, 1, format="one"))
+
+
+@pytest.mark.parametrize(
+    ("id", "slip"),
+    [
+        (1, {"rules": "dnd"}),
+        (1, {"void": 1}),
+        (3, {"void": 1}),
+        (4, {"place": 4}),
+        (4, {"session": 0}),
+        (9, {"dice": "65211"}),
+        (16, {"character": 99}),
+        (16, {"character": 5}),
+        (11, {"at": "last Tuesday"}),
+        (11, {"utc_offset": 6000}),
+        (11, {"session": 7}),
+        (11, {"session": 2**70}),
+        (11, {"void": 5}),
+        (11, {"origin": 3}),
+        (11, {"action": 99}),
+        (11, {"type": "scene"}),
+        (12, {"dice": [6, 5, 4, 2, 9]}),
+        (12, {"outcome": "triumph"}),
+        (12, {"replaces": 8}),
+        (14, {"reverts": 15}),
+    ],
+)
+def test_a_slip_in_a_hand_mended_log_is_named(log, wot, id, slip):
+    assert re.search(r"Event #\d+|Line \d+", refusal(wot, edited(log, id, **slip), "--rechain"))
+
+
+def test_a_log_that_was_cut_short_can_be_taken_as_it_stands(log, wot):
+    restored(wot, b"\n".join(log.splitlines()[:9]), "--rechain")
+    assert wot.json("-c new.wot verify")["events"] == 9
