@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from wotcampaign import files
 from wotcampaign.app.base import Base
-from wotcampaign.campaign.corrections import stranded
+from wotcampaign.campaign.corrections import misfits
 from wotcampaign.campaign.sessions import start_campaign
 from wotcampaign.errors import CampaignError
 
@@ -105,11 +106,9 @@ class Keeping(Base):
 
     def _project_restored(self) -> None:
         """A log may have been mended by hand, so it has to prove that it still hangs together."""
+        from wotcampaign.store.jsonl import MEND
+
         story = self.view().story
-        sessions = {opening.session for opening in story.entries(scope="sessions")}
-        problems = (
-            list(stranded(story.entries(), lru_cache(1024)(story.find), sessions.__contains__))
-            or self._projections.rebuild()
-        )
-        for entry, why in problems[:1]:
-            raise CampaignError(f"Event #{entry.origin} does not fit the log: {why}.", "Mend its line, then try again.")
+        problems = list(islice(misfits(story.entries(), lru_cache(1024)(story.find), story.now), 1))
+        for entry, why in (problems or self._projections.rebuild())[:1]:
+            raise CampaignError(f"Event #{entry.id} does not fit the log: {why}.", MEND)

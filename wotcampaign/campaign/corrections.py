@@ -2,10 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from wotcampaign.campaign.characters import CharacterAdded
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.telling import subject
 
 Problem = tuple[Entry, str]
+
+
+def misfits(story: Iterable[Entry], find: Callable[[int], Entry], last_id: int) -> Iterator[Problem]:
+    """What is wrong in a whole story that no decision has vouched for."""
+    sessions, characters = set[int](), set[int | None]([None])
+    for entry in story:
+        event = entry.event
+        if event.opens_session and entry.session in sessions:
+            yield entry, f"session {entry.session} starts twice"
+        sessions |= {entry.session} if event.opens_session else set()
+        characters |= {entry.origin} if isinstance(event, CharacterAdded) else set()
+        if (who := subject(entry)) not in characters:
+            yield entry, f"#{who} is no character by then"
+        elif all(0 < origin <= last_id for origin in event.needs):
+            yield from stranded([entry], find, sessions.__contains__)
+        else:
+            yield entry, "it needs an event that is not there"
 
 
 def stranded(

@@ -11,13 +11,22 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from wotcampaign import limits
+from wotcampaign.campaign.catalog import EVENTS
+from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, local_time
 from wotcampaign.errors import CampaignError
+from wotcampaign.rules import RULESETS
+from wotcampaign.rules.ruleset import OUTCOMES
 from wotcampaign.store.database import FORMAT, UPGRADE, Database
 from wotcampaign.store.integrity import chained
 from wotcampaign.store.log import PAGE, Log, Row, link
+from wotcampaign.text import listed
 
 _EXPORTED = "Give a file written by: wot export"
 _EDITED = "Use an untouched export. If you mended this one on purpose, add --rechain."
+MEND = "Mend its line, then try again."
+# A version must replace one of its own origin and kind.
+_ASTRAY = """SELECT e.id FROM events e LEFT JOIN events old ON old.id = e.replaces
+             WHERE e.replaces IS NOT NULL AND (old.origin IS NOT e.origin OR old.type IS NOT e.type)"""
 
 
 def export_lines(log: Log) -> Iterator[bytes]:
@@ -41,11 +50,14 @@ def restore(database: Database, file: BufferedReader, rechain: bool) -> None:
         if rechain
         else chained(rows, _EDITED)
     )
+    rows = map(_sound, rows) if rechain else rows
     while page := list(islice(rows, PAGE)):
         database.insert("events", page)
     count = Log(database).last_id()
     if header.get("type") != "campaign_started":
         raise CampaignError("The log does not begin with a campaign's start.", _EXPORTED)
+    if astray := database.value(_ASTRAY):
+        raise CampaignError(f"Event #{astray} does not fit the events before it.", MEND)
     if count != header.get("events") and not rechain:
         raise CampaignError(f"The log has {count:,} events, and its first line says {header.get('events')}.", _EDITED)
 
@@ -72,6 +84,30 @@ def _cause(error: Exception) -> str:
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
     return f"no {error}" if isinstance(error, KeyError) else str(error)
+
+
+def _sound(row: Row) -> Row:
+    """No hash vouches for a line that was mended by hand."""
+    try:
+        event = EVENTS[row.type].model_validate_json(row.data)
+        local_time(row.at, row.utc_offset)
+    except (ValueError, KeyError, OverflowError) as error:
+        raise CampaignError(f"Event #{row.id} cannot be read ({_cause(error)}).", MEND) from None
+    fits = {
+        "action": 0 < row.action <= row.id,
+        "reverts": row.reverts is None or 1 < row.reverts < row.action,
+        "origin": row.origin == row.id if row.replaces is None else 0 < row.origin <= row.replaces < row.id,
+        "session": 0 <= row.session < 2**20,
+        "place": row.place == (0 if event.opens_session else row.origin),
+        "void": row.void in ((LIVE,) if row.origin == 1 else (LIVE, VOIDED, UNDONE)),
+        "secret": row.secret in ((0,) if event.opens_session else (0, 1)),
+        "dice": set(getattr(event, "dice", ())) <= set(range(1, 7)) and len(getattr(event, "dice", ())) in (0, 5),
+        "outcome": getattr(event, "outcome", None) in (None, *OUTCOMES),
+        "rules": getattr(event, "rules", None) in (None, *RULESETS),
+    }
+    if wrong := [name for name, holds in fits.items() if not holds]:
+        raise CampaignError(f"Event #{row.id} cannot be right: check its {listed(wrong)}.", MEND)
+    return row
 
 
 def _relinked(rows: Iterable[Row]) -> Iterator[Row]:
