@@ -69,12 +69,12 @@ def write_text(path: Path, text: str) -> None:
 def _check_target(path: Path, replace: bool) -> None:
     if os.path.lexists(path) and not (replace and path.is_file()):
         raise CampaignError(f"{path} already exists.", "Choose another name.")
+    if not replace and os.path.lexists(journal := f"{path}-journal"):  # SQLite would play it into the new file
+        raise CampaignError(f"{journal} was left by an earlier campaign of that name.", "Choose another name.")
     # A campaign may go by any name, so look inside. Never call this while a transaction is open:
     # closing any handle on a database drops SQLite's locks on it.
     if replace and (path.name.endswith((".wot", ".wot-journal")) or _is_database(path)):
-        raise CampaignError(
-            f"{path} is a campaign's file name, and is never overwritten.", "Choose another name."
-        )
+        raise CampaignError(f"{path} is a campaign's file name, and is never overwritten.", "Choose another name.")
 
 
 def _is_database(path: Path) -> bool:

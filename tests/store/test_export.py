@@ -176,3 +176,10 @@ def test_a_slip_in_a_hand_mended_log_is_named(log, wot, id, slip):
 def test_a_log_that_was_cut_short_can_be_taken_as_it_stands(log, wot):
     restored(wot, b"\n".join(log.splitlines()[:9]), "--rechain")
     assert wot.json("-c new.wot verify")["events"] == 9
+
+
+def test_a_new_campaign_is_not_put_beside_the_journal_of_a_crashed_one(log, wot):
+    Path("new.wot-journal").write_bytes(b"left by a crash")
+    for command in ("init new.wot --from log.jsonl", "backup new.wot"):
+        assert "new.wot-journal" in wot.fails(command)
+    assert not Path("new.wot").exists()
