@@ -126,6 +126,10 @@ class Database:
                 )
             case "FULL":
                 return CampaignError(f"The disk that holds {self.path} is full.", "Free some space, then try again.")
+            case "READONLY" if error.sqlite_errorname.endswith("DBMOVED"):
+                return CampaignError(
+                    f"{self.path} was moved or replaced while it was open.", "Nothing was logged. Open it again."
+                )
             case "READONLY" | "CANTOPEN" | "PERM":
                 return CampaignError(
                     f"{self.path} or its folder is read-only, or not yours to open.",
