@@ -7,16 +7,15 @@ the players' screens as they were, and their streams are sent nothing.
 
 import asyncio
 import json
-import logging
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from wotcampaign.errors import CampaignError
 from wotcampaign.web.screens import Screen
 from wotcampaign.web.table import Table
 
@@ -29,28 +28,17 @@ HEARTBEAT = 10.0  # live.js gives a stream up after 25 silent seconds
 class Hub:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.seats = table.current().seats
         self.watchers = Counter[str]()  # open streams, by token
         self._screens: dict[str, Screen] = {}
         self._changed = asyncio.Event()
         self._worker = ThreadPoolExecutor(1, "table")
-        self._trouble = ""
         self._closed = False
 
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self._worker.submit(work))
 
     async def refresh(self) -> None:
-        tokens = list(self.watchers)
-        try:
-            self.seats, screens = await self.run(lambda: self.table.look(tokens))
-            self._trouble = ""
-        except Exception as error:
-            screens = {}  # ends the streams: a screen that cannot keep up must not look live
-            if self._trouble != str(error):
-                logging.getLogger(__name__).error("%s", error, exc_info=not isinstance(error, CampaignError))
-            self._trouble = str(error)
-        self._publish(screens)
+        self._publish(await self.run(partial(self.table.look, list(self.watchers))))
 
     async def watch(self) -> None:
         while not self._closed:

@@ -50,10 +50,10 @@ class Site:
         ]
 
     async def page(self, request: Request, seat: Seat) -> Response:
-        _, screens = await self.hub.run(lambda: self.hub.table.look([seat.token]))
-        if seat.token not in screens:
+        screen = await self.hub.run(lambda: self.hub.table.screen(seat.token))
+        if screen is None:
             return _refusal(request, NO_SEAT)
-        return _page(seat.role, seat=seat, screen=screens[seat.token], lan=self.lan)
+        return _page(seat.role, seat=seat, screen=screen, lan=self.lan)
 
     async def events(self, request: Request, seat: Seat) -> Response:
         if self.hub.watchers[seat.token] >= guards.STREAMS:
@@ -109,7 +109,7 @@ class Site:
 
     def _seated(self, view: Callable[[Request, Seat], Awaitable[Response]]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            seat = self.hub.seats.get(request.path_params["token"])
+            seat = self.hub.table.seats.get(request.path_params["token"])
             if not self.throttle.allows(seat.key if seat else request.client.host if request.client else ""):
                 return _refusal(request, _TOO_MANY)
             if seat is None:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from wotcampaign.app import Campaign
 from wotcampaign.app.live import Snapshot
 from wotcampaign.campaign.calls import answered_call
+from wotcampaign.campaign.facts import changes, facts
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.reports.templates import builtin
 from wotcampaign.web.seats import Seat, Seats
@@ -24,10 +25,10 @@ class Screens:
 
     def __init__(self, campaign: Campaign, seats: Seats) -> None:
         self._campaign = campaign
-        self.last_id = campaign.last_id()  # read first: if a write slips in, this is merely drawn again
+        # Read first: if a write slips in, all this is merely drawn again.
+        self.last_id, self.tokens = campaign.last_id(), seats.tokens()
         self.public = campaign.snapshot(players=True)
         self.seats = seats.open(self.public.sheets)
-        self.tokens = seats.tokens()
         self._drawn: dict[Seat, Screen] = {}
 
     def of(self, seat: Seat) -> Screen:
@@ -52,13 +53,14 @@ class Screens:
         draw, now = _macros("gm"), self._campaign.snapshot()
         sheets, known = now.sheets, self.public.sheets.characters
         answered = [call for call in sheets.calls if call.trait and answered_call(sheets, call.trait) == call]
+        untold = {id: changes(facts(who), facts(sheets.characters.get(id))) for id, who in known.items()}
         seats = [s for s in self.seats.values() if s.character is None or known[s.character].status == "active"]
         return self._with(
             _common(now, gm=True),
             tools=draw.tools(self.last_id),
             stage=draw.stage(now, answered),
             desk=_macros("desk").desk(sheets),
-            party=draw.party(sheets, known),
+            party=draw.party(sheets, untold),
             seats=draw.seats(seats),
         )
 

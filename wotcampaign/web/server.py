@@ -51,7 +51,7 @@ class LiveServer(uvicorn.Server):
 
     def links(self) -> list[tuple[str, str]]:
         """The GM's link is by loopback, so that on this computer its token never crosses the network."""
-        gm, table, *_ = self.hub.seats.values()
+        gm, table, *_ = self.hub.table.seats.values()
         return [(gm.name, f"http://{LOOPBACK}:{self.port}{gm.path}"), (table.name, self.site.address + table.path)]
 
     def serve_until_stopped(self) -> None:

@@ -1,6 +1,8 @@
 """The campaign and its seats, as the server uses them. All of this runs on one thread, away from the connections."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -20,6 +22,7 @@ class Table:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self._seats = campaign, Seats(campaign)
         self._screens = Screens(campaign, self._seats)
+        self._reported: set[str] = set()
 
     def current(self) -> Screens:
         """Drawn again whenever any process has written to the log or to the seats."""
@@ -27,10 +30,24 @@ class Table:
             self._screens = Screens(self.campaign, self._seats)
         return self._screens
 
-    def look(self, tokens: Iterable[str]) -> tuple[dict[str, Seat], dict[str, Screen]]:
-        """Every seat, and the screens of those among `tokens`."""
+    def screen(self, token: str) -> Screen | None:
         now = self.current()
-        return now.seats, {token: now.of(now.seats[token]) for token in tokens if token in now.seats}
+        return now.of(now.seats[token]) if token in now.seats else None
+
+    def look(self, tokens: Iterable[str]) -> dict[str, Screen]:
+        """The screens that can be drawn. Leaving one out ends its streams: a stale screen must not look live."""
+        screens = {}
+        with self._reporting():
+            now = self.current()
+            for token in now.seats.keys() & tokens:
+                with self._reporting():  # one by one, or trouble with a secret would show on the players' screens
+                    screens[token] = now.of(now.seats[token])
+        return screens
+
+    @property
+    def seats(self) -> dict[str, Seat]:
+        """As last seen. Any thread may read this."""
+        return self._screens.seats
 
     def act(self, seat: Seat, name: str, key: str, fields: dict[str, Any]) -> Reply:
         """`key` is the browser's name for one tap: however often it arrives, it lands once."""
@@ -60,3 +77,13 @@ class Table:
         renewed = next(new for new in self.current().seats.values() if new.key == seat.key)
         moved = {"go": renewed.path} if seat == gm else {}
         return said(200, f"{seat.name}: the old link no longer works.", "Show the new code.", **moved)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Tell the terminal of each trouble once, however often it is met."""
+        try:
+            yield
+        except Exception as error:
+            if str(error) not in self._reported:
+                self._reported.add(str(error))
+                logging.getLogger(__name__).error("%s", error, exc_info=not isinstance(error, CampaignError))

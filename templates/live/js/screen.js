@@ -50,7 +50,18 @@ function show({ regions, feed }) {
   const items = [...shown.values()];
   for (const old of [...list.children]) if (!items.includes(old)) old.remove();
   items.forEach((item, place) => list.children[place] === item || list.insertBefore(item, list.children[place] ?? null));
+  fit();
 }
+
+// Nobody scrolls a TV, so a large party is drawn smaller.
+function fit() {
+  const party = byId("party");
+  for (let percent = 100; isSeat("table") && percent >= 30; percent -= 5) {
+    document.body.style.setProperty("--fit", percent / 100);
+    if (party.scrollHeight <= party.clientHeight + 1) break;
+  }
+}
+addEventListener("resize", fit);
 
 let omenTimer;
 function land(item) {

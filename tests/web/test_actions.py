@@ -1,0 +1,114 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from wotcampaign import Campaign
+
+CLIMB = {"trait": "Climbing", "difficulty": "30"}
+
+
+def story(campaign):
+    return [moment.text for moment in campaign.log(1)][1:]
+
+
+def test_a_gm_runs_an_evening_from_an_empty_campaign(serve, tmp_path):
+    with Campaign.create(tmp_path / "new.wot", "New", "wot") as campaign:
+        live = serve(campaign)
+        live.gm("add_character", name="Jain", player="Sam", traits="Climbing=20 Old Tongue = 4, Sword=9")
+        live.gm("add_character", name="Mara", traits="Climbing=12")
+        live.gm("change", who="party", kind="pool", text="Health=12/12")
+        live.gm("start_session", title="The tower", absent=["Mara"])
+        live.gm("scene", title="The wall")
+        live.gm("call", **CLIMB)
+        live.gm("roll", who="Jain", sum="14")
+        live.gm("roll", who="party", stranger="A guard", rating="10", dice="11234", mod="2")
+        live.gm("roll", who="party", difficulty="10")
+        live.gm("close_call")
+        for kind, text in (("pool", "Health-=3"), ("trait", "Sword+=1"), ("item", "Rope"), ("condition", "Hurt=-1")):
+            live.gm("change", who="Jain", kind=kind, text=text)
+        live.gm("note", text="A spy watches.", secret="on")
+        live.gm("end_session")
+        live.gm("resume_session")
+        moments = list(campaign.log(1))
+        assert campaign.state(character="Jain").json()["characters"][0]["traits"] == {
+            "Climbing": 20,
+            "Old Tongue": 4,
+            "Sword": 10,
+        }
+    assert [moment.text for moment in moments[:6]] == [
+        "Session 1: The tower (without Mara)",
+        "The wall",
+        "Climbing vs 30",
+        "Jain rolls Climbing 20 vs 30: 34, success",
+        "A guard rolls Climbing 10 vs 30: 23, failure",
+        "Jain rolls Climbing 20 vs 10: automatic success",
+    ]
+    assert [moment.type + "?" * moment.secret for moment in moments[6:]] == [
+        *("call_closed", "pool_changed", "trait_changed", "item_changed", "condition_added"),
+        *("note?", "session_ended", "session_resumed"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("seat", "action", "fields"),
+    [
+        ("Mara", "roll", CLIMB),
+        ("GM", "note", {"text": "Dusk"}),
+        ("GM", "change", {"who": "Mara", "kind": "pool", "text": "Coin+=1"}),
+        ("GM", "revert", {"verb": "undo", "since": "5"}),
+    ],
+)
+def test_a_retried_request_lands_once_even_across_a_restart(live, serve, mist, seat, action, fields):
+    before, path = mist.last_id(), live.seat(seat).path
+    with ThreadPoolExecutor(4) as taps:
+        replies = list(taps.map(lambda _: live.post(path, action, fields, "the-same-tap"), range(4)))
+    live.stop()
+    replies.append(serve(mist).post(path, action, fields, "the-same-tap"))
+    assert all(reply.is_success for reply in replies)
+    assert mist.verify() == before + 1
+
+
+def test_a_key_belongs_to_its_seat_and_a_failure_does_not_spend_it(live, mist):
+    assert live.do("Mara", "roll", key="the-same-tap", **CLIMB, dice="777").status_code == 409
+    for seat in ("Mara", "Jain"):
+        live.do(seat, "roll", key="the-same-tap", **CLIMB, dice="65211")
+    assert [moment.character for moment in mist.log() if moment.roll] == ["Mara", "Jain"]
+
+
+def test_undo_never_takes_back_what_the_gm_has_not_seen(live, mist):
+    live.gm("note", text="Wrong note")
+    seen = str(mist.last_id())
+    live.do("Mara", "roll", **CLIMB, dice="65211")
+    assert "Someone else has acted" in live.do("GM", "revert", verb="undo", since=seen).json()["message"]
+    assert live.gm("revert", verb="undo", since=str(mist.last_id()))["message"].startswith("Undid roll: Mara")
+    assert story(mist) == ["Climbing vs 30", "Wrong note"]
+
+
+def test_a_tap_cannot_answer_a_call_that_replaced_the_one_on_the_screen(live, mist):
+    mist.call("Climbing", 35)
+    assert "not called for" in live.do("Mara", "roll", **CLIMB).json()["message"]
+    assert story(mist) == ["Climbing vs 30", "Climbing vs 35"]
+
+
+def test_with_no_call_a_player_rolls_only_where_the_rules_give_a_difficulty(serve, mist, vale):
+    assert "<form" not in serve(mist).get("Mara").text
+    assert serve(vale).do("Bran", "roll", trait="Body", difficulty="11", dice="65421").is_success
+    assert story(vale) == ["Bran rolls Body (Trained) vs Standard T11: 15, success"]
+
+
+def test_a_stale_session_is_refused_in_words_for_a_page(live, mist):
+    live.campaign.clock = lambda: mist.clock() + timedelta(days=7)
+    assert live.do("Mara", "roll", **CLIMB).json()["message"] == "The session is not in play."
+    assert live.do("GM", "roll", who="Mara").json()["hint"].endswith("under Session.")
+    live.gm("resume_session")
+    assert live.do("Mara", "roll", **CLIMB).is_success
+
+
+def test_a_failed_write_is_said_to_have_failed_and_tells_a_player_no_more(live, mist, caplog):
+    live.campaign._database.query("PRAGMA query_only=ON")
+    player, gm = live.do("Mara", "roll", **CLIMB), live.do("GM", "note", text="Dusk")
+    assert (player.status_code, player.json()["message"]) == (503, "The roll could not be saved.")
+    assert "mist.wot" not in player.text
+    assert not gm.is_success and "read-only" in gm.json()["message"] and "read-only" in caplog.text
+    assert story(mist) == ["Climbing vs 30"]
