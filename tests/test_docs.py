@@ -58,7 +58,7 @@ def test_the_command_reference_is_current():
 
 def test_the_file_format_names_every_event_and_column(mist):
     with closing(sqlite3.connect(mist.path)) as database:
-        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'passages_fts%' AND name != 'checkpoints'"
+        tables = "SELECT name FROM sqlite_master WHERE type='table' AND name NOT LIKE '%fts%' AND name!='checkpoints'"
         names = {
             column[1]
             for (table,) in database.execute(tables)

@@ -28,7 +28,9 @@ under `events`. |
 
 
 def reference() -> str:
-    return INTRODUCTION + "".join(_sections(click.Context(wot, info_name="wot", terminal_width=100)))
+    return INTRODUCTION + "".join(
+        _sections(click.Context(wot, info_name="wot", terminal_width=100, **wot.context_settings))
+    )
 
 
 def _sections(context: click.Context) -> Iterator[str]:
