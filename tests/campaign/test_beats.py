@@ -25,8 +25,20 @@ def test_a_contest_and_changes_with_one_reason_are_beats(mist):
     mist.opposed_roll("Jain", "Climbing", "Mara")
     mist.set_pools("party", "XP+=5", note="for the night")
     mist.set_items("Mara", "Rope")
-    changes = [("changes", ["pool_changed"] * 2), ("changes", ["item_changed"])]
+    changes = [("changes", ["pool_changed"]), ("changes", ["item_changed"])]
     assert arranged(mist) == [("The race", [("contest", ["contest", "roll", "roll"]), *changes])]
+
+
+def test_a_change_to_the_whole_party_is_told_once(mist):
+    mist.set_pools("party", "XP=5")
+    mist.set_traits("party", "Climbing+=1")
+    for _ in range(2):
+        mist.set_pools("Mara", "XP+=1")
+    [scene] = scenes(list(mist.log(1))[1:], ())
+    assert [moment.text for moment in scene.beats[0].moments] == [
+        *("Jain and Mara: XP 5", "Jain and Mara: Climbing +1"),
+        *("Mara: XP 5 → 6", "Mara: XP 6 → 7"),
+    ]
 
 
 def test_only_a_long_session_folds_and_never_what_is_featured(mist):

@@ -10,8 +10,9 @@ def test_a_routine_crit_does_not_bury_the_rare_one(vale):
     for _ in range(6):
         vale.roll("Ysolde", "Body", 11, dice="66554", note="an Expert crits half the time")
     vale.roll("Bran", "Body", 11, dice="66612", note="lifts the gate")
-    [highlight] = vale.highlights()
-    assert highlight.text.endswith("critical success (1 in 28) — lifts the gate")
+    rare, *routine = vale.highlights()
+    assert rare.text.endswith("critical success (1 in 28) — lifts the gate")
+    assert [found.text.endswith("(1 in 2) — an Expert crits half the time") for found in routine] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -30,12 +31,18 @@ def test_rarity_agrees_with_icepool(vale, target, dice, this_far):
     assert told(vale) == ([(None, throws)] if throws else [])  # a mixed result is never a highlight
 
 
-def test_omens_and_stars_are_never_cut(vale):
+def test_omens_stars_and_deaths_are_never_cut(vale):
     vale.star(vale.roll("Ysolde", "Body", 11, dice="33333", note="starred").moment.id)
     for _ in range(7):
         vale.roll("Bran", "Body", 11, dice="66612", note="crit")
     vale.roll("Ysolde", "Body", 11, dice="11111", note="eyes")
-    assert told(vale) == [("eyes", 1), *[("crit", 276)] * 4, ("starred", 7776)]
+    vale.retire_character("Bran", "dead", note="death")
+    assert told(vale) == [("eyes", 1), *[("crit", 276)] * 2, ("starred", 7776), ("death", 7776)]
+
+
+def test_an_unlikely_near_miss_is_no_highlight(mist):
+    mist.roll("Jain", "Climbing", 28, sum=7)
+    assert told(mist) == []
 
 
 def test_an_overruled_roll_claims_no_odds(vale):

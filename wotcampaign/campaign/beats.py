@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from wotcampaign.campaign.changes import PoolChanged, TraitChanged
 from wotcampaign.campaign.characters import CharacterAdded, SheetChanged, StatusChanged
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
 from wotcampaign.campaign.rolls import Contest, Roll
 from wotcampaign.campaign.telling import Moment
+from wotcampaign.text import listed
 
 LONG_SESSION = 120  # rolls; past this, stretches of routine dice are folded away
 FLURRY = 6  # the fewest rolls worth folding
@@ -65,7 +67,7 @@ def beats(moments: list[Moment]) -> Iterator[Beat]:
         elif _is_change(first):
             while end < len(moments) and _is_change(moments[end]) and moments[end].note == first.note:
                 end += 1
-            yield Beat("changes", moments[start:end])
+            yield Beat("changes", list(_together(moments[start:end])))
         else:
             yield Beat("single", [first])
         start = end
@@ -81,6 +83,21 @@ def _last_answer(moments: list[Moment], call: int) -> int:
         elif event.type in ("roll", "call", "scene"):
             break
     return last
+
+
+def _together(changes: list[Moment]) -> Iterator[Moment]:
+    """The same change to one pool or trait on several sheets is told once."""
+    for (event, _), group in groupby(changes, lambda moment: (moment.entry.event.but(character=0), moment.secret)):
+        same = list(group)
+        names = dict.fromkeys(moment.character or "" for moment in same)
+        if not isinstance(event, PoolChanged | TraitChanged) or event.starred or not 1 < len(names) == len(same):
+            yield from same
+        elif same[0].changes and len({moment.changes for moment in same}) == 1:
+            yield same[0]._replace(text=f"{listed(names)}: {same[0].changes[0]}")
+        elif event.by:
+            yield same[0]._replace(text=f"{listed(names)}: {event.name} {event.by:+}")
+        else:
+            yield from same
 
 
 def _is_contest(three: list[Moment]) -> bool:

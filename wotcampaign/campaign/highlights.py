@@ -1,8 +1,10 @@
 """The moments worth telling first, ranked by exact improbability."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
+from wotcampaign.campaign.characters import StatusChanged
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.telling import Moment
@@ -10,7 +12,7 @@ from wotcampaign.dice import THROWS
 from wotcampaign.rules.ruleset import PATTERN, SUCCESSES
 
 RARE = THROWS // 5  # anything likelier than 1 in 5 is routine, even a critical success
-MOST = 5  # omens and the GM's stars are never cut to make this number
+FEWEST, MOST = 3, 5  # highlights to aim for
 
 
 class Highlight(NamedTuple):
@@ -20,7 +22,7 @@ class Highlight(NamedTuple):
 
     @property
     def rarity(self) -> int:
-        """Throws out of 7,776; all of them for a moment that is here only for its star."""
+        """Throws out of 7,776; all of them for a moment that is not here for its odds."""
         roll = self.moment.roll
         return roll.rarity if roll and roll.rarity and one_in(roll) else THROWS
 
@@ -38,31 +40,45 @@ class Highlight(NamedTuple):
 
 
 def one_in(roll: RollView) -> str | None:
-    """Such as `1 in 28`. None for a routine result, and for one that the GM overruled."""
-    if not roll.rarity or roll.rarity > RARE or (roll.outcome != roll.dice_outcome and not roll.omen):
+    """Such as `1 in 28`. None for an ordinary result that was likely enough, and for one that the GM overruled."""
+    if not roll.rarity or (roll.outcome != roll.dice_outcome and not roll.omen):
         return None
-    return f"1 in {THROWS / roll.rarity:,.0f}"
+    if roll.rarity <= RARE:
+        return f"1 in {THROWS / roll.rarity:,.0f}"
+    chance = Fraction(roll.rarity, THROWS).limit_denominator(5)
+    extreme = roll.outcome and roll.outcome.tone in ("critical", "catastrophe")
+    return f"{chance.numerator} in {chance.denominator}" if extreme and chance < 1 else None
 
 
 def remarkable(moments: Iterable[Moment]) -> list[Highlight]:
-    """Every rare roll and starred moment of a session: the rarest first, and equals in story order."""
+    """A session's rare rolls, crits, catastrophes, deaths and stars: the rarest first, and equals in story order."""
     found, scene, calls = [], None, dict[int | None, str | None]()
     for moment in moments:
         if moment.type == "scene":
             scene = moment.text
         elif moment.type == "call":
             calls[moment.entry.origin] = moment.note
-        if moment.starred or (moment.roll and one_in(moment.roll)):
-            event = moment.entry.event
-            found.append(
-                Highlight(moment, scene, moment.note or (calls.get(event.call) if isinstance(event, Roll) else None))
-            )
+        event, roll = moment.entry.event, moment.roll
+        # However unlikely a near miss was, nobody retells it.
+        if _is_pinned(moment) or (roll and one_in(roll) and roll.outcome and roll.outcome.tone != "partial"):
+            about = moment.note or (calls.get(event.call) if isinstance(event, Roll) else None)
+            found.append(Highlight(moment, scene, about))
     return sorted(found, key=lambda highlight: highlight.rarity)
 
 
 def shortlist(ranked: list[Highlight]) -> list[Highlight]:
-    return [
-        highlight
-        for place, highlight in enumerate(ranked)
-        if place < MOST or highlight.moment.starred or (highlight.moment.roll and highlight.moment.roll.omen)
-    ]
+    """Pinned moments always stay. Rare rolls fill the room that is left, and routine crits only a thin list."""
+    pinned, others, chosen = sum(_is_pinned(highlight.moment) for highlight in ranked), 0, []
+    for highlight in ranked:
+        if _is_pinned(highlight.moment):
+            chosen.append(highlight)
+        elif others < (max(MOST - pinned, 2) if highlight.rarity <= RARE else FEWEST - pinned):
+            chosen.append(highlight)
+            others += 1
+    return chosen
+
+
+def _is_pinned(moment: Moment) -> bool:
+    event = moment.entry.event
+    death = isinstance(event, StatusChanged) and event.status == "dead"
+    return moment.starred or death or bool(moment.roll and moment.roll.omen)

@@ -24,7 +24,7 @@ def write_site(folder: Path, pages: Iterable[Page]) -> list[Path]:
                 )
             (draft / name).write_bytes(_signature(target) + text.encode())
             names.append(name)
-        for old in filter(_is_ours, list(folder.iterdir())):
+        for old in [path for path in folder.iterdir() if _is_ours(path)]:
             old.unlink()
         return [(draft / name).replace(folder / name) for name in names]
     except OSError as error:
