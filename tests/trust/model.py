@@ -1,0 +1,145 @@
+"""A campaign as a plain list of dicts, worked out from the manual. It imports nothing from the product.
+
+A world maps each id to its event. Every question sorts it and reads it from the top; undo puts back a copy.
+Everyone has one skill, Climbing, and one item, Arrows.
+"""
+
+from collections import Counter
+from copy import deepcopy
+
+
+class RefusedError(Exception):
+    pass
+
+
+def story(world):
+    live = [event for event in world.values() if not event["void"]]
+    return sorted(live, key=place)
+
+
+def place(event):
+    return event["session"], event["type"] not in ("campaign_started", "session_started"), event["id"]
+
+
+def earlier(world, event):
+    return [other for other in story(world) if place(other) < place(event)]
+
+
+def sheets(events, misfits=None):
+    found = {}
+    for event in events:
+        sheet = found.get(event.get("who"))
+        if event["type"] == "character_added":
+            found[event["id"]] = {
+                "rating": event["rating"],
+                "arrows": 0,
+                "modifier": 0,
+                "changes": [],
+                "conditions": [],
+            }
+        elif ("who" in event and sheet is None) or (
+            event["type"] == "item_changed" and sheet["arrows"] + event["by"] < 0
+        ):
+            if misfits is not None:
+                misfits.append(event)
+        elif event["type"] == "item_changed":
+            sheet["arrows"] += event["by"]
+        elif event["type"] == "trait_changed":
+            sheet["rating"] = sheet["rating"] + event["by"] if "by" in event else event["to"]
+            sheet["changes"] = [*sheet["changes"], event["id"]] if "by" in event else [event["id"]]
+        elif event["type"] == "condition_added":
+            sheet["modifier"] += event["by"]
+            sheet["conditions"].append(event["id"])
+    return found
+
+
+def stance(world, roll):
+    sheet = sheets(earlier(world, roll)).get(roll["who"])
+    if sheet is None:
+        raise RefusedError
+    return {"rating": sheet["rating"], "modifier": sheet["modifier"], "uses": sheet["changes"] + sheet["conditions"]}
+
+
+def open_call(events):
+    """The newest call that is open. Something secret closes only a secret call."""
+    calls = []
+    for event in events:
+        if event["type"] in ("session_started", "scene", "call"):
+            calls = [call for call in calls if event["secret"] and not call["secret"]]
+        if event["type"] == "call":
+            calls.append(event)
+    return calls[-1] if calls else None
+
+
+def outcome(roll):
+    """The outcome, and whether it was automatic."""
+    need = roll["difficulty"] - roll["rating"] - roll["modifier"]
+    if not 5 <= need <= 30:
+        return "success" if need < 5 else "failure", True
+    if sum(roll["dice"]) in (5, 30):
+        return "catastrophe" if sum(roll["dice"]) == 5 else "critical", False
+    bands = ((7, "strong_success"), (0, "success"), (-4, "near_miss"), (-9, "failure"), (-99, "catastrophe"))
+    return next(name for floor, name in bands if sum(roll["dice"]) - need >= floor), False
+
+
+def public(world, now):
+    """The story as players have it. What is secret is decided by the world `now`."""
+
+    def hidden(id):
+        return now[id]["secret"] or ("who" in now[id] and now[now[id]["who"]]["secret"])
+
+    events = [
+        {**event, "veiled": any(hidden(id) for id in [*event.get("uses", ()), event.get("call")] if id)}
+        for event in story(world)
+        if not now[event["id"]]["secret"] and not ("who" in event and now[event["who"]]["secret"])
+    ]
+    misfits = []
+    sheets(events, misfits)
+    return [event for event in events if event not in misfits]
+
+
+def figures(events, who):
+    rolls = [event for event in events if event["type"] == "roll" and event["who"] == who]
+    graded = [outcome(roll) for roll in rolls if not roll.get("veiled")]
+    wins = "".join(
+        "w" if name in ("critical", "strong_success", "success") else " " for name, auto in graded if not auto
+    )
+    return len(rolls), dict(Counter(name for name, _ in graded)), max(map(len, wins.split()), default=0)
+
+
+def check(world):
+    events, misfits = story(world), []
+    sheets(events, misfits)
+    starts = [event["session"] for event in events if not place(event)[1]]
+    if misfits or len(starts) != len(set(starts)) or any(event["session"] not in starts for event in events):
+        raise RefusedError
+    if any(event.get("call") and world[event["call"]]["void"] for event in events):
+        raise RefusedError
+
+
+class Model:
+    def __init__(self):
+        self.world = {1: {"id": 1, "type": "campaign_started", "session": 0, "secret": False, "void": False}}
+        self.undos, self.redos = [], []
+
+    def act(self, change):
+        """Apply `change` to a copy of the world, and keep that if it differs and hangs together."""
+        world = deepcopy(self.world)
+        change(world)
+        check(world)
+        if world == self.world:
+            raise RefusedError
+        self.undos, self.redos, self.world = [*self.undos, self.world], [], world
+
+    def undo(self):
+        self._step(self.undos, self.redos)
+
+    def redo(self):
+        self._step(self.redos, self.undos)
+
+    def _step(self, source, other):
+        if not source:
+            raise RefusedError
+        other.append(self.world)
+        # What had not been logged by then stays in the log, void, where `restore` can still find it.
+        self.world = {id: {**event, "void": True} for id, event in self.world.items()} | source.pop()
