@@ -186,3 +186,13 @@ def test_a_roll_can_move_to_another_character_and_session_at_once(mist):
     mist.roll("Bran", "Climbing", 30, dice="65211")
     mist.amend(6, character="Mara", session=0)
     assert rolls(mist, "session", "character", "total") == [(0, "Mara", 27)]
+
+
+def test_a_correction_to_what_rolls_used_says_that_they_stand(mist):
+    mist.set_conditions("Mara", "Cursed=-3")
+    mist.roll("Mara", "Climbing", 30, dice="66651")
+    assert "Rolls already made stand" in mist.amend(5, character="Jain").remarks[-1]
+    assert "amend ROLL --regrade" in mist.void(5).remarks[-1]
+    assert rolls(mist, "total") == [33]
+    mist.amend(6, regrade=True)
+    assert rolls(mist, "total") == [36]

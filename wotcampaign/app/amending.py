@@ -34,7 +34,7 @@ class Amending(Correcting, Rolling):
     ) -> Receipt:
         """Correct one event. `edits` are named like the flags of `wot amend`; `values` and `absent` take lists."""
         edits = {name: value for name, value in edits.items() if value is not None and value != ()}
-        revalued = "values" in edits
+        revalued = session is not None or edits.keys() & {"values", "character", "trait"}
         with self.action("amend"):
             [old] = self._each([id], lambda entry: "void: restore it first" if entry.void else None)
             is_roll = isinstance(old.event, Roll)

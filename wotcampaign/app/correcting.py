@@ -5,6 +5,7 @@ from functools import cache
 
 from wotcampaign.app.base import MOST_LISTED, Base, Id, Receipt
 from wotcampaign.campaign.amendments import follow
+from wotcampaign.campaign.changes import ConditionAdded, TraitChanged
 from wotcampaign.campaign.characters import check_character_name
 from wotcampaign.campaign.corrections import stranded
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, before
@@ -35,7 +36,9 @@ class Correcting(Base):
             entries = self._each(ids, objection)
             moments = self.view().told(entries)
             self._revise([(entry, entry._replace(void=VOIDED)) for entry in entries])
-            return Receipt(moments, heading="Voided")
+            used = any(isinstance(entry.event, TraitChanged | ConditionAdded | HouseRuleSet) for entry in entries)
+            remarks = ("Rolls already made stand. To grade one again: amend ROLL --regrade",) if used else ()
+            return Receipt(moments, remarks, "Voided")
 
     def restore(self, *ids: Id) -> Receipt:
         def objection(entry: Entry) -> str | None:
