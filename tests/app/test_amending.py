@@ -196,3 +196,11 @@ def test_a_correction_to_what_rolls_used_says_that_they_stand(mist):
     assert rolls(mist, "total") == [33]
     mist.amend(6, regrade=True)
     assert rolls(mist, "total") == [36]
+
+
+def test_a_trait_is_renamed_only_through_its_checks(mist):
+    mist.set_traits("Mara", "Swiming=7")
+    for edit in ({"name": "30"}, {"values": ["30=7"]}):
+        with pytest.raises(CampaignError):
+            mist.amend(5, **edit)
+    assert mist.amend(5, values=["Swimming=7"]).moment.text == "Mara: Swimming 7"

@@ -6,12 +6,12 @@ from typing import Any
 from wotcampaign import limits
 from wotcampaign.campaign import changes
 from wotcampaign.campaign.calls import DifficultyCalled, parse_difficulty
-from wotcampaign.campaign.characters import CharacterAdded, SheetChanged
+from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed, SheetChanged
 from wotcampaign.campaign.events import Entry, Event
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet, set_rule
 from wotcampaign.campaign.names import find_character, find_trait, pick
 from wotcampaign.campaign.rolls import Roll, Stance, chances, make_roll, take_stance
-from wotcampaign.campaign.sessions import SessionStarted
+from wotcampaign.campaign.sessions import CampaignStarted, SessionStarted
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.telling import subject
 from wotcampaign.errors import CampaignError
@@ -39,7 +39,9 @@ _WORDING: dict[str, Callable[[str], str | None]] = {
 
 def amend(sheets: Sheets, event: Event, edits: Edits) -> Event:
     """`sheets` are as they stood just before the event."""
-    fields = type(event).model_fields
+    fields = set(type(event).model_fields)
+    if not isinstance(event, CharacterAdded | CharacterRenamed | CampaignStarted):
+        fields.discard("name")  # the name of a trait, a pool or the like has checks, which --value makes
     if "text" in edits and "text" not in fields:  # whatever words the event has
         edits[next(name for name in ("title", "description", "note") if name in fields)] = edits.pop("text")
     if "note" in edits and "text" in fields:
