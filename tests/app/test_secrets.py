@@ -158,3 +158,12 @@ def test_an_unknown_id_does_not_tell_how_many_events_there_are(mist, wot):
     refusal = wot.fails("state --at 99 --players")
     mist.note("The innkeeper lies", secret=True)
     assert wot.fails("state --at 99 --players") == refusal
+
+
+def test_a_secret_sheets_spelling_does_not_show_through(mist):
+    mist.add_character("Fain", {"RIDING": 15}, secret=True, session=0)
+    mist.add_character("Bran", {"Riding": 9})
+    mist.call("rid", 30)
+    mist.roll("A guard", npc=True, rating=5)
+    mist.set_conditions("Mara", "Sore=-1", trait="riding")
+    assert [text.count("Riding") for text in public(mist)] == [1, 1, 1, 1]

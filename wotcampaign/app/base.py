@@ -20,7 +20,7 @@ from wotcampaign.store.database import Database
 from wotcampaign.store.log import Log, Row
 from wotcampaign.store.projections import Projections
 from wotcampaign.store.story import Story
-from wotcampaign.text import counted, is_number, parse_number, quoted
+from wotcampaign.text import counted, is_number, name_key, parse_number, quoted
 
 Id = int | str  # 12, "12", "#12" or "last"
 MOST_LISTED = 20
@@ -163,6 +163,10 @@ class Base:
                 else f"Bring them in earlier with: amend {character.id} --session {max(sheets.session - 1, 0)}",
             )
         return sheets.characters[character.id]
+
+    def _spelled(self, trait: str) -> str:
+        """As the table already spells it. A secret sheet's spelling must not show through."""
+        return self._sheets(players=True).trait_names().get(name_key(trait), trait)
 
     def _receipt(self, entries: Iterable[Entry], *remarks: str) -> Receipt:
         return Receipt(self.view().told(entries), remarks)

@@ -78,7 +78,7 @@ class Calling(Rolling):
             if trait is not None:
                 if not new and not matches(trait, known := sheets.trait_names().values()):
                     refuse_lookalike(trait, known, sheets.ruleset.trait_word)
-                trait = find_trait(sheets, trait, new=new or not sheets.domains)
+                trait = self._spelled(find_trait(sheets, trait, new=new or not sheets.domains))
             event = DifficultyCalled(
                 trait=trait, difficulty=parse_difficulty(sheets, difficulty), note=check_note(note)
             )

@@ -108,7 +108,9 @@ class Characters(Base):
         """`Wounded=-2`, `Cursed=-4tiers`, `Wanted`, or `Cursed=none`; on one trait, or on all."""
 
         def decide(sheets: Sheets, character: Character, text: str) -> SheetChanged:
-            return changes.change_condition(sheets, character, text, trait and find_trait(sheets, trait, character))
+            return changes.change_condition(
+                sheets, character, text, trait and self._spelled(find_trait(sheets, trait, character))
+            )
 
         return self._change(who, texts, decide, note, secret, session)
 
@@ -204,7 +206,3 @@ class Characters(Base):
         return list(
             {character.id: character for character in (self._character(sheets, name) for name in names)}.values()
         )
-
-    def _spelled(self, trait: str) -> str:
-        """As the table already spells it. A secret sheet's spelling must not show through."""
-        return self._sheets(players=True).trait_names().get(name_key(trait), trait)

@@ -13,7 +13,7 @@ from wotcampaign.dice import COUNT, parse_dice
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import check_name, check_note, listed, parse_number
+from wotcampaign.text import check_name, check_note, listed, name_key, parse_number
 
 Number = int | str
 Hand = str | Sequence[int]  # "65421" or (6, 5, 4, 2, 1)
@@ -41,13 +41,13 @@ class Rolling(Base):
 
         A second call with the same `key` returns the first one's roll and logs nothing.
         """
+        throw = read_throw(dice, sum, total)
         with self.action("roll") as action:
             if key and (earlier := self._earlier(key)):
                 return earlier
             sheets = self._playing(action, session)
             who = check_name(character) if npc else self._roller(sheets, character)
             stance, number, call = self._attempt(sheets, who, trait, difficulty, rating, mod)
-            throw = read_throw(dice, sum, total)
             roll = self._decide(sheets, stance, throw, number, call if difficulty is None else None, check_note(note))
             entry = action.record(roll, sheets.session, secret, key=key)
             return self._roll_receipt(sheets, [entry], call)
@@ -161,6 +161,8 @@ class Rolling(Base):
                 None if isinstance(who, str) else who,
                 new=stated is not None and not sheets.domains,
             )
+            if isinstance(who, str) or name_key(trait) not in who.traits:
+                trait = self._spelled(trait)
         return take_stance(sheets, who, trait, stated, parse_number(mod, "modifier", limits.RATING))
 
     def _attempt(
@@ -190,7 +192,7 @@ class Rolling(Base):
         if number is None:
             raise CampaignError(
                 f"There is no open call for {stance.trait or 'this roll'}, so it has no difficulty.",
-                "Give one after the trait.",
+                f"Give one after the trait, such as {stance.trait or ''} 30, or make a call first.",
             )
         return stance, number, call
 
