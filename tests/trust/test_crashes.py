@@ -79,3 +79,12 @@ def test_an_action_is_whole_or_absent_wherever_it_is_stopped(mist, tmp_path, fau
             assert campaign.verify() == len(whole if saved else absent) + 1
         endings.add(saved)
     assert endings == {False, True}
+
+
+def test_a_backup_to_a_full_disk_names_that_disk_and_leaves_no_file(mist, tmp_path):
+    (tmp_path / "stick").mkdir()
+    full = ["strace", "-o", "trace", "-e", "inject=pwrite64:error=ENOSPC:when=3+"]
+    wot = [sys.executable, "-m", "wotcampaign", "-c", mist.path, "backup", "stick/copy.wot"]
+    result = subprocess.run([*full, *wot], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.splitlines()[0]) == (1, "Error: There is no room for a copy in stick.")
+    assert not list((tmp_path / "stick").iterdir())

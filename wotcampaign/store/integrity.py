@@ -1,5 +1,6 @@
 """Checking a campaign file, and copying it safely."""
 
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from hashlib import sha256
@@ -72,7 +73,12 @@ def back_up(database: Database, path: Path) -> int:
 
 
 def _copy(database: Database, path: Path) -> Database:
-    database.query("VACUUM INTO ?", (str(path.resolve()),))
+    try:
+        database.connection.execute("VACUUM INTO ?", (str(path.resolve()),))
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_FULL:
+            raise database.plain(error) from error
+        raise CampaignError(f"There is no room for a copy in {path.parent}.", "Free some space there.") from error
     return Database(path, name=database.path)
 
 
