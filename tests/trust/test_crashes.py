@@ -88,3 +88,11 @@ def test_a_backup_to_a_full_disk_names_that_disk_and_leaves_no_file(mist, tmp_pa
     result = subprocess.run([*full, *wot], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stderr.splitlines()[0]) == (1, "Error: There is no room for a copy in stick.")
     assert not list((tmp_path / "stick").iterdir())
+
+
+def test_a_reply_that_cannot_be_written_says_that_the_action_was_logged(mist):
+    with Path("/dev/full").open("w") as full:
+        wot = [sys.executable, "-m", "wotcampaign", "-c", mist.path, "note", "At dawn"]
+        result = subprocess.run(wot, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.stderr.startswith("Error: It was logged, but")
+    assert mist.last_id() == 5

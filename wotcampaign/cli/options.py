@@ -119,7 +119,13 @@ def replies(command: Callable[..., "Receipt"]) -> Command:
 def reply(receipt: "Receipt", as_json: bool, **more: Any) -> None:
     from wotcampaign.cli.moments import show_receipt
 
-    if as_json:
-        print_json(receipt.json() | more)
-    else:
-        show_receipt(receipt)
+    try:
+        if as_json:
+            print_json(receipt.json() | more)
+        else:
+            show_receipt(receipt)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        message = f"It was logged, but the reply could not be written: {error.strerror}."
+        raise CampaignError(message, "Do not repeat the command.") from error
