@@ -133,7 +133,8 @@ def make_roll(
     note: str | None = None,
 ) -> Roll:
     """Grade a throw under the house rules in `sheets`. With no difficulty the roll has no outcome."""
-    if stance.rating is None and difficulty is not None:
+    # Where there is a default rating, the rating says which dice count, so even an ungraded roll needs one.
+    if stance.rating is None and (difficulty is not None or sheets.ruleset.default_rating):
         raise missing_rating(sheets, stance)
     result = resolve(sheets.ruleset, sheets.house, stance.rating, stance.modifier, difficulty, throw)
     thrown = throw._asdict() if throw else {}
