@@ -243,12 +243,20 @@ def test_our_own_export_comes_back_with_the_same_figures(wot, mist):
     wot("init copy.wot --name Copy --rules wot")
     wot("-c copy.wot import all.csv")
     assert wot("-c copy.wot export --format csv --gm") == wot("-c mist.wot export --format csv --gm")
-    copied, original = (wot.json(f"-c {name}.wot stats") for name in ("copy", "mist"))
-    figures = [
-        {
-            c["name"]: [c[key] for key in ("rolls", "outcomes", "omens", "successes", "luck_z")]
-            for c in stats["characters"]
-        }
-        for stats in (copied, original)
-    ]
-    assert figures[0] == figures[1] and copied["faces"] == original["faces"]
+    assert figures(wot, "-c copy.wot stats") == figures(wot, "-c mist.wot stats")
+
+
+def test_the_players_export_comes_back_with_the_players_figures(wot, vale):
+    wot.play("roll Bran Body --dice 65421", "secret call Body 14", "roll Bran --dice 66621", "export -o all.csv")
+    wot("init copy.wot --name Copy --rules tiers")
+    wot("-c copy.wot import all.csv")
+    assert figures(wot, "-c copy.wot stats") == figures(wot, "-c vale.wot stats --players")
+    for command in ("log", "replay", "recap", "verify"):
+        wot(f"-c copy.wot {command}")
+    assert "--rating" in wot.fails("-c copy.wot amend last --dice 66622")
+    assert wot.json("-c copy.wot amend last --rating trained --difficulty 14")["total"] == 18
+
+
+def figures(wot, command):
+    stats, keys = wot.json(command), ("rolls", "outcomes", "omens", "successes", "expected_successes", "luck_z")
+    return stats["faces"], {row["name"]: [row[key] for key in keys] for row in stats["characters"] if row["rolls"]}

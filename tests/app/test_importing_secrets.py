@@ -78,3 +78,14 @@ def test_a_roll_hidden_after_its_import_stays_hidden_when_its_row_is_edited(mist
     path.write_text("who,dice,note\nMara,65211,the traitor")
     assert mist.import_files(path, changed="replace").secret == 1
     assert mist.view(players=True).tally().rolls == 0
+
+
+def test_a_row_that_is_no_longer_secret_brings_its_speaker_into_the_open_once(mist, tmp_path):
+    (path := tmp_path / "rolls.csv").write_text("who,dice,secret\nFade,65211,yes\nFade,12344,yes")
+    assert mist.import_files(path).new_secret_characters == ["Fade"]
+    path.write_text("who,dice,secret\nFade,65211,no\nFade,12344,yes")
+    assert mist.import_files(path, changed="replace").new_characters == ["Fade"]
+    assert [mist.view(players).tally().rolls for players in (False, True)] == [2, 1]
+    mist.verify()
+    mist.undo()
+    assert [mist.view(players).tally().rolls for players in (False, True)] == [2, 0]

@@ -198,3 +198,12 @@ def test_one_unusual_name_is_enough_to_tell_the_encoding(encoding, names):
 
 def test_cyrillic_from_windows(read):
     assert read("who;dice\nИван;65211\nМара;12344".encode("cp1251"))[0][0].speaker == "Иван"
+
+
+@pytest.mark.parametrize("number", [1e300, -1e300])
+def test_a_time_out_of_range_names_its_row(read, tmp_path, number):
+    book = openpyxl.load_workbook(path := write_workbook(tmp_path / "rolls.xlsx", Rolls=SHEET))
+    book.active["B3"], book.active["B3"].number_format = number, "[h]:mm"
+    book.save(path)
+    with pytest.raises(CampaignError, match="row 3 has a date or a time"):
+        read(path)

@@ -11,6 +11,7 @@ from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import CampaignError
 from wotcampaign.store.action import Action
+from wotcampaign.store.story import Story
 from wotcampaign.text import check_name, name_key, quoted
 
 
@@ -113,7 +114,8 @@ class Cast:
 
     def _replace_stand_ins(self, action: Action, new_ids: dict[int, int]) -> None:
         """Revealing a stand-in would show players that they had joined earlier, so their rolls move instead."""
-        story = self._view.story
+        action.flush()
+        story = Story(self._view.story.log, action.last_id)  # without the rolls that this import has taken out
         for entry in story.entries(scope="rolls"):
             if isinstance(entry.event, Roll) and entry.event.character in new_ids:
                 roll = entry.event.but(character=new_ids[entry.event.character])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from wotcampaign.store.story import Story
 from wotcampaign.text import name_key
 
 SHORTEST_RUN, LONGEST_RUN = 3, 8  # rolls in a row that are too alike for chance
-_OUTLINES = 2**44
+_OUTLINES = 2**30 - 1
 
 
 class Sifted(NamedTuple):
@@ -31,7 +32,8 @@ def sift(source: Source, story: Story) -> Sifted:
     return Sifted(list(fresh.values()), logged, sorted(gone))
 
 
-class Logged(NamedTuple):
+@dataclass(slots=True)
+class Logged:
     origin: int
     session: int
     look: int
@@ -40,7 +42,7 @@ class Logged(NamedTuple):
 def look_of(roll: Roll, character: object) -> int:
     """As much of a roll as two sources would agree on, as one number so that a long log stays small.
 
-    The low bits stand for its outline, which is the trait and the sum. The rest stand for its faces, if it has any.
+    Its remainder by _OUTLINES stands for the trait and the sum. Its quotient stands for the faces, or is 0 with none.
     """
     faces = hash((character, roll.dice)) % _OUTLINES + 1 if roll.dice and not roll.automatic else 0
     outline = hash((character, name_key(roll.trait or ""), roll.sum or -(roll.difficulty or 0))) % _OUTLINES

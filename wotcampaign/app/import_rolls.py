@@ -76,10 +76,13 @@ class Decider:
         )
 
     def _from_cells(self, record: Record, character: Character, sheets: Sheets) -> Roll:
+        trait, note = record.trait and self._trait(record.trait), check_note(record.note)
+        if record.veiled:  # which dice counted is not known, so it stays out of the luck as it did for the players
+            return Roll(character=character.id, trait=trait, source="typed", dice=record.dice, note=note)
         rating = None if record.rating is None else sheets.ruleset.parse_rating(record.rating)
         difficulty = None if record.difficulty is None else parse_difficulty(self._now, record.difficulty)
         modifier = parse_number(record.modifier or 0, "modifier", limits.RATING)
-        stance = _stance(sheets, character, record.trait and self._trait(record.trait), rating, modifier)
+        stance = _stance(sheets, character, trait, rating, modifier)
         if stance.rating is None and record.total is not None:
             stance = _with_implied_rating(sheets, stance, record, record.total)
         if stance.rating is None and difficulty is not None:
@@ -87,7 +90,7 @@ class Decider:
                 f"{character.name} has no rating in {stance.trait or 'the row'} to set against {difficulty}.",
                 "Add a rating column. Or put the skill on the sheet first: character add NAME SKILL=RATING",
             )
-        roll = make_roll(sheets, stance, _throw(record), difficulty, note=check_note(record.note))
+        roll = make_roll(sheets, stance, _throw(record), difficulty, note=note)
         _check_arithmetic(record, roll)
         if record.outcome in sheets.ruleset.outcomes and record.outcome != roll.outcome:
             return roll.but(ruling=record.outcome, reason="as exported")

@@ -156,7 +156,7 @@ class ImportRun:
             new = (_told(arrival) for arrival in self.arrivals if self._logged[arrival.source])
             raise CampaignError(
                 _listing(
-                    f"The rows of {counted(len(self._gone), 'roll')} imported earlier have changed or gone:",
+                    f"The rows behind {counted(len(self._gone), 'roll')} imported earlier have changed or gone:",
                     map(self._told, self._gone),
                     len(self._gone),
                 )

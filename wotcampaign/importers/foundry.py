@@ -1,6 +1,6 @@
 """Foundry VTT's chat messages, from version 0.7 on, as JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -60,22 +60,23 @@ def messages_in(document: Any) -> list[Any] | None:
     return None
 
 
-def read_messages(stored: Iterable[tuple[Where, Any]], findings: Findings) -> Iterator[Message]:
+def read_messages(stored: Iterable[tuple[Where, Any]], findings: Findings) -> list[Message]:
     """A database file is a journal: the last line for an id wins, and may delete it."""
-    latest: dict[str, tuple[Where, Any]] = {}
+    latest: dict[str, Message | BadRow | None] = {}
     for where, raw in stored:
         if not isinstance(raw, dict):
             findings.bad.append(BadRow(where, "This is not a chat message."))
-        elif raw.get("$$deleted"):
-            latest.pop(_id(raw), None)
-        elif "$$indexCreated" not in raw:
-            latest[_id(raw)] = where, raw
-    for id, (where, raw) in latest.items():
+            continue
+        latest[id := _id(raw)] = None
         try:
-            if raw.get("roll") or raw.get("rolls") or "data-roll" in str(raw.get("content")):
-                yield _message(where, id, _Message.model_validate({**raw, "roll": raw.get("roll") or None}))
+            if not raw.get("$$deleted") and (
+                raw.get("roll") or raw.get("rolls") or "data-roll" in str(raw.get("content"))
+            ):
+                latest[id] = _message(where, id, _Message.model_validate({**raw, "roll": raw.get("roll") or None}))
         except (ValidationError, CampaignError) as error:
-            findings.bad.append(BadRow(where, cause(error)))
+            latest[id] = BadRow(where, cause(error))
+    findings.bad += (row for row in latest.values() if isinstance(row, BadRow))
+    return [message for message in latest.values() if isinstance(message, Message)]
 
 
 def _is_message(raw: Any) -> bool:

@@ -80,9 +80,8 @@ def _read_file(path: Path, format: str | None, layout: Layout, findings: Finding
 
 def _read_json(text: str, name: str, format: str | None, findings: Findings) -> Chat:
     if _JSON_LINES.match(text):
-        stored = list(_json_lines(text, name, findings))
-        if foundry.messages_in([raw for _, raw in stored]):
-            return "Foundry", foundry.read_messages(stored, findings)
+        if any(foundry.messages_in([raw]) for _, raw in _json_lines(text, name, Findings())):
+            return "Foundry", foundry.read_messages(_json_lines(text, name, findings), findings)
     else:
         document = parse_json(text, name)
         if format != "foundry" and roll20.is_archive(document):
@@ -96,11 +95,11 @@ def _read_json(text: str, name: str, format: str | None, findings: Findings) -> 
 
 
 def _json_lines(text: str, name: str, findings: Findings) -> Iterator[tuple[Where, Any]]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(re.finditer(r"[^\r\n]*(?:\r\n?|\n|$)", text), 1):
         where = Where(f"{name}, line", number)
         try:
-            if line.strip():
-                yield where, parse_json(line, "The line")
+            if line[0].strip():
+                yield where, parse_json(line[0], "The line")
         except CampaignError as error:
             findings.bad.append(BadRow(where, error.message))
 

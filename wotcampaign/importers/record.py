@@ -13,7 +13,8 @@ KEY_PREFIX = "import:"
 UNKNOWN_SPEAKER = "Unknown speaker"
 
 
-class Where(NamedTuple):
+@dataclass(slots=True)
+class Where:
     """Kept in two parts so that a sheet's rows share one string."""
 
     within: str  # 'rolls.xlsx, sheet "Spring", row'
@@ -39,6 +40,7 @@ class Record(NamedTuple):
     sum: int | None = None
     total: int | None = None
     outcome: str | None = None  # only from our own export, where it may be the GM's ruling
+    veiled: bool = False  # likewise: the players' view of a roll, which is its faces and nothing more
     note: str | None = None
     # A chat message has a formula instead, and its label stands in `note`.
     formula: Formula | None = None

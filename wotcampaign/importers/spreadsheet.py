@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 
 def read_spreadsheet(name: str, stem: str, tables: Iterable[Table], layout: Layout, findings: Findings) -> Source:
     # With no extension in its identity, a sheet saved again in another format is the same source.
-    source = Source(name, f"sheet-{digest(name_key(layout.source or stem))}")
+    source = Source(name, f"sheet-{digest(name_key(layout.source or stem))[:10]}")
     source.open_scope()
     found, first_row = False, ""
     for table in tables:
@@ -166,6 +166,8 @@ class _Sheet:
             sum=cells.number(faces[0] if summed else cell("sum", ""), "sum"),
             total=cells.number(cell("total", ""), "total"),
             outcome=cell("outcome") or None,
+            veiled=bool(cell("automatic") and not summed and faces)
+            and not any(map(cell, ("sum", "rating", "difficulty"))),
             note=cell("note", "").replace("\r\n", "\n") or None,
         )
 

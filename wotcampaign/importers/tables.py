@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import count
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
@@ -14,6 +15,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from wotcampaign import limits
 from wotcampaign.errors import CampaignError
+from wotcampaign.text import quoted
 
 DELIMITERS = ",;\t|"
 MOST_CELLS = 5_000_000  # in the rectangle from A1 to a sheet's last value, all of which is held in memory
@@ -58,10 +60,11 @@ def workbook_tables(data: bytes, name: str) -> Iterator[Table]:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             for about in book.sheets_metadata:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                yield Table(about.name, partial(_sheet_rows, sheet), about.visible != SheetVisibleEnum.Visible)
+                yield Table(about.name, partial(_sheet_rows, sheet, name), about.visible != SheetVisibleEnum.Visible)
     except _DAMAGE as error:
         raise CampaignError(
-            f"{name} cannot be read as a workbook: {error}.", "Save it again as XLSX or CSV, with no password."
+            f"{name} cannot be read as a workbook: {str(error).rstrip('.')}.",
+            "Save it again as XLSX or CSV, with no password.",
         ) from None
 
 
@@ -84,11 +87,24 @@ def _csv_rows(data: bytes, delimiter: str, name: str) -> Rows:
         ) from None
 
 
-def _sheet_rows(sheet: CalamineSheet) -> Rows:
-    if sheet.start is not None:
-        rows: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
-        for number, row in enumerate(rows, 1):
-            yield number, [_text(cell) for cell in row]
+def _sheet_rows(sheet: CalamineSheet, name: str) -> Rows:
+    if sheet.start is None:
+        return
+    rows: Iterator[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
+    for number in count(1):
+        try:
+            row = next(rows, None)
+        except BaseException as error:
+            # Calamine panics at a huge number that is formatted as a time, and its panic has no class to import.
+            if type(error).__name__ not in ("PanicException", "OverflowError"):
+                raise
+            raise CampaignError(
+                f"{name}, sheet {quoted(sheet.name)}, row {number} has a date or a time that is out of range.",
+                "Correct that cell, or format it as a number.",
+            ) from None
+        if row is None:
+            return
+        yield number, [_text(cell) for cell in row]
 
 
 def _text(cell: object) -> str:
