@@ -1,0 +1,129 @@
+"""Which character each speaker is. Names match exactly: a prefix could hand one person's luck to another."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wotcampaign.app.view import View
+from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed, SheetChanged, check_character_name
+from wotcampaign.campaign.events import UNDONE, Entry
+from wotcampaign.campaign.imports import SpeakerMapped
+from wotcampaign.campaign.names import unknown
+from wotcampaign.campaign.rolls import Roll
+from wotcampaign.errors import CampaignError
+from wotcampaign.store.action import Action
+from wotcampaign.store.story import Story
+from wotcampaign.text import check_name, name_key, quoted
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """A character who has rolls in this import."""
+
+    name: str
+    id: int | None = None  # None until a newcomer joins
+    hidden: bool = False  # the GM keeps them secret, and so all that they do
+    # A stand-in is secret only because an earlier import saw none of their public rolls.
+    stand_in: bool = False
+
+
+class Cast:
+    def __init__(self, view: View, mappings: Iterable[str], speakers: set[str]) -> None:
+        self._view = view
+        self._mapped: dict[str, SpeakerMapped] = {}
+        self._parts: dict[int, Part] = {}
+        self._named: dict[str, Part] = {}
+        for entry in view.story.entries(scope="sheets"):
+            self._learn(entry)
+        for character in view.now.characters.values():  # a name of today outranks someone's former one
+            self._parts[character.id].name = character.name
+            self._named[name_key(character.name)] = self._parts[character.id]
+        self._new_mappings = [mapping for text in mappings if (mapping := self._map(text, speakers))]
+
+    def part(self, speaker: str) -> Part:
+        mapping = self._mapped.get(name_key(speaker))
+        if mapping and mapping.character in self._parts:
+            return self._parts[mapping.character]
+        name = mapping.name if mapping else speaker
+        if name_key(name) not in self._named:
+            self._named[name_key(name)] = Part(self._checked(name))
+        return self._named[name_key(name)]
+
+    def join(self, action: Action, public: Iterable[str], secret: Iterable[str]) -> list[tuple[str, bool]]:
+        """Add the newcomers among these speakers, and return each name with whether it is secret.
+
+        They join in session 0, ahead of every roll. Players can see the order and the spelling of the
+        public ones, so both come from public rolls alone.
+        """
+        joined, unveiled = [], {}
+        for speakers, is_secret in ((public, False), (secret, True)):
+            for speaker in dict.fromkeys(speakers):
+                part = self.part(speaker)
+                if part.id is None or (part.stand_in and not is_secret):
+                    mapping = self._mapped.get(name_key(speaker))
+                    part.name = self._checked(mapping.name if mapping else speaker)
+                    id = action.record(CharacterAdded(name=part.name), 0, is_secret).origin
+                    if part.id:
+                        unveiled[part.id] = id
+                    part.id, part.stand_in = id, False
+                    joined.append((part.name, is_secret))
+        if unveiled:
+            self._replace_stand_ins(action, unveiled)
+        for mapping in self._new_mappings:
+            action.record(mapping.but(character=self.part(mapping.speaker).id), 0, secret=True)
+        return joined
+
+    def _learn(self, entry: Entry) -> None:
+        event, log = entry.event, self._view.story.log
+        if isinstance(event, CharacterAdded):
+            first = log.row(entry.origin)
+            as_imported = first and first.verb == "import" and first.secret and event == CharacterAdded(name=event.name)
+            stand_in = bool(entry.secret and as_imported)
+            part = Part(event.name, entry.origin, bool(entry.secret) and not stand_in, stand_in)
+            self._parts[entry.origin] = self._named[name_key(event.name)] = part
+        elif isinstance(event, SheetChanged):
+            part = self._parts[event.character]
+            if part.stand_in:  # the GM has written on the sheet, and must be the one to show it
+                part.hidden, part.stand_in = True, False
+            if isinstance(event, CharacterRenamed):
+                self._named[name_key(event.name)] = part
+        elif isinstance(event, SpeakerMapped):
+            self._mapped[name_key(event.speaker)] = event
+
+    def _map(self, text: str, speakers: set[str]) -> SpeakerMapped | None:
+        """Follow `Sam (GM)=Jain` from here on. None if it is remembered already."""
+        speaker, equals, name = text.rpartition("=")
+        if not equals:
+            raise CampaignError(f"{quoted(text)} is not SPEAKER=CHARACTER.", 'Type it like: --as "Sam (GM)=Jain"')
+        key, name = name_key(speaker), check_character_name(name, ())
+        known, earlier = self._named.get(name_key(name)), self._mapped.get(key)
+        if not earlier and key not in map(name_key, speakers):
+            raise unknown(speaker, sorted(speakers), "speaker")
+        mapping = SpeakerMapped(
+            speaker=check_name(speaker, "speaker"), name=name, character=known.id if known else None
+        )
+        self._mapped[key] = mapping
+        return None if mapping == earlier else mapping
+
+    def _checked(self, name: str) -> str:
+        try:
+            return check_character_name(name, ())
+        except CampaignError as error:
+            raise CampaignError(
+                error.message, name and 'Give a speaker another name with --as "SPEAKER=NAME".'
+            ) from None
+
+    def _replace_stand_ins(self, action: Action, new_ids: dict[int, int]) -> None:
+        """Revealing a stand-in would show players that they had joined earlier, so their rolls move instead."""
+        action.flush()
+        story = Story(self._view.story.log, action.last_id)  # without the rolls that this import has taken out
+        for entry in story.entries(scope="rolls"):
+            if isinstance(entry.event, Roll) and entry.event.character in new_ids:
+                roll = entry.event.but(character=new_ids[entry.event.character])
+                if entry.session:
+                    action.revise(entry, entry._replace(event=roll, secret=True))
+                else:  # in session 0 it would come before its character, so it is logged afresh
+                    row = story.log.row(entry.origin)
+                    action.revise(entry, entry._replace(void=UNDONE))
+                    action.record(roll, 0, True, entry.time, row and row.key)
+        for entry in map(story.find, new_ids):
+            action.revise(entry, entry._replace(void=UNDONE))

@@ -1,0 +1,139 @@
+"""From a plain record to a roll, by the decisions that `wot roll` makes."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from wotcampaign import limits
+from wotcampaign.app.importing.cast import Part
+from wotcampaign.app.view import View
+from wotcampaign.campaign.calls import check_trait_name, parse_difficulty
+from wotcampaign.campaign.imports import rate_formula, read_label
+from wotcampaign.campaign.names import unknown
+from wotcampaign.campaign.rolls import Roll, Stance, make_roll, take_stance
+from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.errors import CampaignError
+from wotcampaign.importers.record import Record, Source
+from wotcampaign.rules.resolution import Throw
+from wotcampaign.rules.ruleset import Rating
+from wotcampaign.text import check_note, name_key, parse_number, quoted
+
+
+@dataclass(slots=True)
+class Arrival:
+    """A record on its way into the log."""
+
+    record: Record
+    source: Source
+    part: Part
+    secret: bool
+    session: int = 0
+    look: int = 0  # see repeats.look_of
+
+
+class Decider:
+    def __init__(self, view: View, now: Sheets, public: Sheets) -> None:
+        self._view, self._now = view, now
+        # Only what players know: a secret sheet's traits and spelling must not show through.
+        self._traits = public.trait_names()
+        self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))
+
+    def with_sheets(self, arrivals: Iterable[Arrival]) -> Iterator[tuple[Arrival, Sheets]]:
+        """Each arrival, in order of session, with the sheets as they stood at that session's end."""
+        sheets, story = Sheets(), self._view.story.entries(scope="sheets")
+        entry = next(story, None)
+        for arrival in arrivals:
+            while entry and entry.session <= arrival.session:
+                sheets.apply(entry)
+                entry = next(story, None)
+            yield arrival, sheets
+
+    def decide(self, arrival: Arrival, sheets: Sheets) -> Roll:
+        character = self._character(arrival, sheets)
+        return (self._from_chat if arrival.record.formula else self._from_cells)(arrival.record, character, sheets)
+
+    def _character(self, arrival: Arrival, sheets: Sheets) -> Character:
+        part = arrival.part
+        if part.id in sheets.characters:
+            return sheets.characters[part.id]
+        if part.id in self._now.characters:
+            raise CampaignError(
+                f"{part.name} had not joined by session {arrival.session}.",
+                f"Bring {part.name} in earlier with: amend {part.id} --session 0",
+            )
+        return Character(part.id or 0, part.name, None, False, None)
+
+    def _from_chat(self, record: Record, character: Character, sheets: Sheets) -> Roll:
+        rated = record.formula and rate_formula(sheets.ruleset, record.formula)
+        assert rated
+        label = self._label(record.note or "")
+        stance = _stance(sheets, character, label.trait, *rated)
+        # A chat log cannot be put right, so a difficulty that has no rating to grade stays in the note.
+        difficulty = None if stance.rating is None else label.difficulty
+        note = record.note if label.says_more or difficulty != label.difficulty else None
+        return make_roll(
+            sheets, stance, Throw("typed", record.dice), difficulty, note=note and check_note(note[: limits.TEXT])
+        )
+
+    def _from_cells(self, record: Record, character: Character, sheets: Sheets) -> Roll:
+        trait, note = record.trait and self._trait(record.trait), check_note(record.note)
+        if record.veiled:  # which dice counted is not known, so it stays out of the luck as it did for the players
+            return Roll(character=character.id, trait=trait, source="typed", dice=record.dice, note=note)
+        rating = None if record.rating is None else sheets.ruleset.parse_rating(record.rating)
+        difficulty = None if record.difficulty is None else parse_difficulty(self._now, record.difficulty)
+        modifier = parse_number(record.modifier or 0, "modifier", limits.RATING)
+        stance = _stance(sheets, character, trait, rating, modifier)
+        if stance.rating is None and record.total is not None:
+            stance = _with_implied_rating(sheets, stance, record, record.total)
+        if stance.rating is None and difficulty is not None:
+            raise CampaignError(
+                f"{character.name} has no rating in {stance.trait or 'the row'} to set against {difficulty}.",
+                "Add a rating column. Or put the skill on the sheet first: character add NAME SKILL=RATING",
+            )
+        roll = make_roll(sheets, stance, _throw(record), difficulty, note=note)
+        _check_arithmetic(record, roll)
+        if record.outcome in sheets.ruleset.outcomes and record.outcome != roll.outcome:
+            return roll.but(ruling=record.outcome, reason="as exported")
+        return roll
+
+    def _trait(self, name: str) -> str:
+        if known := self._traits.get(name_key(name)):
+            return known
+        if self._now.domains:
+            raise unknown(name, self._now.domains, self._now.ruleset.trait_word)
+        return check_trait_name(self._now, name)
+
+
+def _stance(sheets: Sheets, character: Character, trait: str | None, rating: Rating | None, modifier: int) -> Stance:
+    """A source that states the rating has counted any conditions already. Otherwise the sheet speaks."""
+    if rating is None:
+        return take_stance(sheets, character, trait, None, modifier)
+    return Stance(character.id, None, trait, rating, rating).with_mod(modifier)
+
+
+def _with_implied_rating(sheets: Sheets, stance: Stance, record: Record, total: int) -> Stance:
+    """What a total holds beyond the dice and the modifier is the rating."""
+    thrown = sum(record.dice) or record.sum
+    if thrown is None or total in (thrown, thrown + stance.modifier):
+        return stance
+    rating = sheets.ruleset.parse_rating(total - thrown - stance.modifier)
+    return stance._replace(rating=rating, stated=rating)
+
+
+def _throw(record: Record) -> Throw | None:
+    if record.dice:
+        return Throw("typed", record.dice)
+    if record.sum:  # a formula over empty cells gives 0
+        return Throw("sum", said=record.sum)
+    return None if record.total is None else Throw("total", said=record.total)
+
+
+def _check_arithmetic(record: Record, roll: Roll) -> None:
+    """People call the dice alone a total and the total a sum, so either may stand in either column."""
+    if not roll.automatic:
+        for what, stated in (("sum", record.sum), ("total", record.total)):
+            if stated and stated not in (roll.sum, roll.total, sum(record.dice)):
+                raise CampaignError(
+                    f"The {what} is {quoted(str(stated))}, but the rest of the row makes {getattr(roll, what)}.",
+                    f"Correct the row, or leave that column out with: --column {what}=",
+                )
