@@ -128,10 +128,8 @@ class Amending(Correcting, Rolling):
         """New versions of the rolls that an amended call, rating, condition or house rule bears on."""
         view = self.view()
         start = before(min(self._log.reach(old.origin), new.position))
-        sheets, others = (
-            view.sheets(start),
-            (entry for entry in view.story.entries(start) if entry.origin != old.origin),
-        )
+        sheets = view.sheets(start)
+        others = (entry for entry in view.story.entries(start) if entry.origin != old.origin)
         for entry in merge(others, [new], key=lambda entry: entry.position):
             if not isinstance(roll := entry.event, Roll):
                 sheets.apply(entry)

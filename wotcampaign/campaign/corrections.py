@@ -15,10 +15,12 @@ def misfits(story: Iterable[Entry], find: Callable[[int], Entry], last_id: int) 
     sessions, characters = set[int](), set[int | None]([None])
     for entry in story:
         event = entry.event
-        if event.opens_session and entry.session in sessions:
-            yield entry, f"session {entry.session} starts twice"
-        sessions |= {entry.session} if event.opens_session else set()
-        characters |= {entry.origin} if isinstance(event, CharacterAdded) else set()
+        if event.opens_session:
+            if entry.session in sessions:
+                yield entry, f"session {entry.session} starts twice"
+            sessions.add(entry.session)
+        elif isinstance(event, CharacterAdded):
+            characters.add(entry.origin)
         if (who := subject(entry)) not in characters:
             yield entry, f"#{who} is no character by then"
         elif all(0 < origin <= last_id for origin in event.needs):

@@ -23,6 +23,7 @@ from wotcampaign.text import listed
 
 _EXPORTED = "Give a file written by: wot export"
 _EDITED = "Use an untouched export. If you mended this one on purpose, add --rechain."
+_GAP = "Ids must run on without a gap: put a copy of a note's line there, with that id, origin, action and place."
 MEND = "Mend its line, then try again."
 # A version must replace one of its own origin and kind.
 _ASTRAY = """SELECT e.id FROM events e LEFT JOIN events old ON old.id = e.replaces
@@ -45,12 +46,7 @@ def restore(database: Database, file: BufferedReader, rechain: bool) -> None:
     header: dict[str, Any] = {}
     text = TextIOWrapper(file, detect_encoding(file.peek(4)))
     rows = _read(iter(partial(text.readline, limits.FILE), ""), header)
-    rows = (
-        chained(_relinked(rows), "Put a note in its place: ids must run on without a gap.")
-        if rechain
-        else chained(rows, _EDITED)
-    )
-    rows = map(_sound, rows) if rechain else rows
+    rows = map(_sound, chained(_relinked(rows), _GAP)) if rechain else chained(rows, _EDITED)
     while page := list(islice(rows, PAGE)):
         database.insert("events", page)
     count = Log(database).last_id()
