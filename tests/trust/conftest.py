@@ -5,6 +5,9 @@ import pytest
 
 from wotcampaign import store
 from wotcampaign.store import checkpoints
+from wotcampaign.store.database import Database
+
+pytest.register_assert_rewrite("tests.trust.agreement", "tests.trust.table", "tests.trust.twins")
 
 
 @pytest.fixture
@@ -16,3 +19,6 @@ def tiny(monkeypatch):
     for module in modules:
         if hasattr(module, "PAGE"):
             monkeypatch.setattr(module, "PAGE", 3)
+    # These histories never crash, so they need not wait for the disk.
+    query = Database.query
+    monkeypatch.setattr(Database, "query", lambda self, sql, *more: query(self, sql.replace("=EXTRA", "=OFF"), *more))

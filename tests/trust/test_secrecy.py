@@ -183,7 +183,7 @@ def test_changing_the_values_behind_a_veil_changes_no_byte(wot, tiny, rules, see
     assert "[veiled]" in twins.run(0, "log").out
 
 
-def test_a_planted_leak_of_ids_is_caught(wot, monkeypatch):
+def test_a_planted_leak_of_ids_is_caught(wot, tiny, monkeypatch):
     real = Teller.describe
     monkeypatch.setattr(
         Teller, "describe", lambda teller, entry, sheets, _="": real(teller, entry, sheets, f"e{entry.origin}")
@@ -192,7 +192,7 @@ def test_a_planted_leak_of_ids_is_caught(wot, monkeypatch):
         play(wot, "wot", 0, ADDED, steps=10)
 
 
-def test_a_planted_leak_of_a_veiled_result_is_caught(wot, monkeypatch):
+def test_a_planted_leak_of_a_veiled_result_is_caught(wot, tiny, monkeypatch):
     monkeypatch.setattr(Redactor, "is_veiled", lambda redactor, roll: False)
     with pytest.raises(AssertionError, match="A secret shows in"):
         play(wot, "wot", 0, VARIED, steps=20)

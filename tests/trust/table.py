@@ -1,0 +1,279 @@
+"""The state machine: each step is taken on a real file and on the model, and then every view must agree."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from tests.trust import model
+from tests.trust.agreement import assert_figures, assert_sheets, expected, name, told
+from tests.trust.model import Model, RefusedError
+from wotcampaign import Campaign, CampaignError
+
+EVENING = datetime(2026, 3, 1, 19, tzinfo=UTC)
+PICK = st.integers(0, 63)  # counts back from the newest candidate, and wraps round
+SECRET = st.sampled_from([False, False, True])
+LATE = st.none() | PICK
+DICE = st.sampled_from(["65421", "33221", "66554", "21211", "54443", "11111", "66666"])
+DIFFICULTY = st.sampled_from([30, 27, 24, 33, 14, 45])
+STEP = st.sampled_from([1, -1, 3, -2])
+OPENINGS = ("campaign_started", "session_started")
+CHANGES = ("trait_changed", "item_changed", "condition_added")
+
+
+def change_text(event):
+    if event["type"] == "condition_added":
+        return f"Curse{event['id']}x={event['by']}"
+    what = "Arrows" if event["type"] == "item_changed" else "Climbing"
+    return f"{what}+={event['by']}" if "by" in event else f"{what}={event['to']}"
+
+
+class Table(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = TemporaryDirectory()
+        self.path = Path(self.folder.name, "mist.wot")
+        Campaign.create(self.path, "Mist", "wot", when=EVENING).close()
+        self.campaign, self.other = self.connect(), self.connect()
+        self.model, self.seen = Model(), {}
+
+    def connect(self):
+        campaign = Campaign.open(self.path)
+        campaign.clock = lambda: EVENING
+        return campaign
+
+    def teardown(self):
+        self.campaign.close()
+        self.other.close()
+        self.folder.cleanup()
+
+    def pick(self, number, *types, void=False):
+        found = [e for e in self.model.world.values() if e["void"] == void and (not types or e["type"] in types)]
+        return sorted(found, key=lambda event: -event["id"])[number % len(found)] if found else None
+
+    def session(self, late):
+        return model.story(self.model.world)[-1]["session"] if late is None else self.pick(late, *OPENINGS)["session"]
+
+    def both(self, on_model, on_file):
+        """The model says whether a step is allowed, and the product must agree."""
+        before = self.campaign.last_id()
+        try:
+            on_model()
+        except RefusedError:
+            try:
+                on_file()
+            except CampaignError:
+                assert self.campaign.last_id() == before
+            else:
+                raise AssertionError("It should have been refused") from None
+        else:
+            on_file()
+            self.seen[self.campaign.last_id()] = self.model.world
+
+    def act(self, change, on_file):
+        self.both(lambda: self.model.act(change), on_file)
+
+    def new(self, type, session, secret=False, **fields):
+        id = self.campaign.last_id() + 1
+        return {"id": id, "type": type, "session": session, "secret": secret, "void": False, **fields}
+
+    def add(self, event, command, *arguments, late=None, **options):
+        options |= {"secret": event["secret"], "session": None if late is None else event["session"]}
+        self.act(lambda world: world.update({event["id"]: event}), lambda: command(*arguments, **options))
+
+    @initialize()
+    def an_evening_so_far(self):
+        for secret in (False, False, True):
+            self.add_character(12, secret, None)
+        self.start_session(1)
+        self.call(30, False, None)
+        for who in (1, 2):
+            self.change(who, "trait_changed", 1, False, who == 1, None)
+            self.change(who, "item_changed", 3, False, False, None)
+            self.roll(who, "65421", None, False, None)
+        self.start_session(1)
+        self.call(27, True, None)
+        self.roll(2, "33221", None, False, None)
+
+    @rule(gap=st.sampled_from([1, 2]))
+    def start_session(self, gap):
+        event = self.new("session_started", self.session(None) + gap)
+        self.act(
+            lambda world: world.update({event["id"]: event}),
+            lambda: self.campaign.start_session(number=event["session"]),
+        )
+
+    @rule(rating=st.integers(8, 16), secret=SECRET, late=LATE)
+    def add_character(self, rating, secret, late):
+        event = self.new("character_added", self.session(late), secret, rating=rating)
+        self.add(event, self.campaign.add_character, name(event["id"]), {"Climbing": rating}, late=late)
+
+    @rule(who=PICK, type=st.sampled_from(CHANGES), by=STEP, outright=st.booleans(), secret=SECRET, late=LATE)
+    def change(self, who, type, by, outright, secret, late):
+        if character := self.pick(who, "character_added"):
+            value = {"to": 12 + by} if outright and type == "trait_changed" else {"by": by}
+            event = self.new(type, self.session(late), secret, who=character["id"], **value)
+            commands = (self.campaign.set_traits, self.campaign.set_items, self.campaign.set_conditions)
+            self.add(event, commands[CHANGES.index(type)], name(character["id"]), change_text(event), late=late)
+
+    @rule(difficulty=DIFFICULTY, secret=SECRET, late=LATE)
+    def call(self, difficulty, secret, late):
+        event = self.new("call", self.session(late), secret, difficulty=difficulty)
+        self.add(event, self.campaign.call, "Climbing", difficulty, late=late)
+
+    @rule(type=st.sampled_from(["note", "scene"]), secret=SECRET, late=LATE)
+    def narrate(self, type, secret, late):
+        self.add(self.new(type, self.session(late), secret), getattr(self.campaign, type), "The tower", late=late)
+
+    @rule(who=PICK, dice=DICE, difficulty=st.none() | DIFFICULTY, secret=SECRET, late=LATE)
+    def roll(self, who, dice, difficulty, secret, late):
+        def change(world):
+            call = None if difficulty else model.open_call(model.earlier(world, roll))
+            if not (call or difficulty):
+                raise RefusedError
+            against = {"difficulty": difficulty or call["difficulty"], "call": call and call["id"]}
+            world[roll["id"]] = roll | model.stance(world, roll) | against
+
+        if character := self.pick(who, "character_added"):
+            roll = self.new("roll", self.session(late), secret, who=character["id"], dice=list(map(int, dice)))
+            given = {"dice": dice, "secret": secret, "session": roll["session"]}
+            self.act(change, lambda: self.campaign.roll(name(roll["who"]), "Climbing", difficulty, **given))
+
+    @rule(times=st.integers(1, 3))
+    def undo(self, times):
+        for _ in range(times):
+            self.both(self.model.undo, self.campaign.undo)
+
+    @rule(times=st.integers(1, 2))
+    def undo_and_redo(self, times):
+        self.undo(times)
+        for _ in range(2):
+            self.both(self.model.redo, self.campaign.redo)
+
+    @rule(picks=st.lists(PICK, min_size=1, max_size=2))
+    def void(self, picks):
+        if ids := {self.pick(number)["id"] for number in picks} - {1}:
+            self.act(lambda world: [world[id].update(void=True) for id in ids], lambda: self.campaign.void(*ids))
+
+    @rule(number=PICK)
+    def restore(self, number):
+        def change(world):
+            event = world[struck["id"]]
+            event["void"] = False
+            if event.get("call"):
+                event["difficulty"] = world[event["call"]]["difficulty"]
+
+        if struck := self.pick(number, void=True):
+            self.act(change, lambda: self.campaign.restore(struck["id"]))
+
+    @rule(number=PICK)
+    def hide_or_reveal(self, number):
+        if (event := self.pick(number))["type"] not in OPENINGS:
+            command = self.campaign.reveal if event["secret"] else self.campaign.hide
+            self.act(lambda world: world[event["id"]].update(secret=not event["secret"]), lambda: command(event["id"]))
+
+    @rule(number=PICK, dice=DICE, who=st.none() | PICK)
+    def amend_roll(self, number, dice, who):
+        def change(world):
+            roll = world[old["id"]]
+            roll["dice"] = list(map(int, dice))
+            if who is not None:
+                roll["who"] = character
+                roll |= model.stance(world, roll)
+
+        if (old := self.pick(number, "roll")) and old["dice"] != list(map(int, dice)):
+            character = None if who is None else self.pick(who, "character_added")["id"]
+            self.act(change, lambda: self.campaign.amend(old["id"], dice=dice, character=character and name(character)))
+
+    @rule(number=PICK, difficulty=DIFFICULTY)
+    def amend_call(self, number, difficulty):
+        def change(world):
+            for event in model.story(world):
+                if call["id"] in (event["id"], event.get("call")):
+                    event["difficulty"] = difficulty
+
+        if call := self.pick(number, "call"):
+            self.act(change, lambda: self.campaign.amend(call["id"], difficulty=difficulty))
+
+    @rule(number=PICK, by=STEP, regrade=st.booleans())
+    def amend_change(self, number, by, regrade):
+        def change(world):
+            world[new["id"]] = new
+            for roll in (event for event in model.story(world) if regrade and event["type"] == "roll"):
+                if new["id"] in roll["uses"] or (roll["who"] == new["who"] and model.place(roll) > model.place(new)):
+                    roll |= model.stance(world, roll)
+
+        if (old := self.pick(number, *CHANGES)) and old.get("by", by) != by:
+            new = {**old, "by": by}
+            self.act(change, lambda: self.campaign.amend(old["id"], values=[change_text(new)], regrade=regrade))
+
+    @rule(number=PICK, to=PICK)
+    def move(self, number, to):
+        def change(world):
+            for event in model.story(world):
+                if moved["id"] in (event["id"], event.get("call")) and event["session"] == moved["session"]:
+                    event["session"] = session
+
+        if (moved := self.pick(number))["type"] not in OPENINGS:
+            session = self.session(to)
+            self.act(change, lambda: self.campaign.amend(moved["id"], session=session))
+
+    @rule(number=PICK)
+    def split(self, number):
+        def change(world):
+            sessions = {event["session"] for event in model.story(world)}
+            gap = next(n for n in range(first["session"], 1000) if n not in sessions)
+            later = [e for e in world.values() if model.place(e) >= model.place(first) and e["session"] < gap]
+            later = [event for event in later if not (event["void"] and event["type"] in OPENINGS)]
+            for event in later:
+                event["session"] += 1
+            opening = self.new("session_started", first["session"] + 1)
+            opening["id"] += len(later)
+            world[opening["id"]] = opening
+
+        if (first := self.pick(number))["type"] not in OPENINGS:
+            self.act(change, lambda: self.campaign.split_session(first["id"]))
+
+    @rule()
+    def pass_to_another_process(self):
+        self.campaign, self.other = self.other, self.campaign
+
+    @rule(rebuild=st.booleans())
+    def reopen(self, rebuild):
+        self.campaign.close()
+        self.campaign = self.connect()
+        assert self.campaign.verify() == self.campaign.last_id()
+        if rebuild:
+            self.campaign.rebuild()
+
+    @rule(number=PICK, players=st.booleans())
+    def ask_about_the_past(self, number, players):
+        for id in list(self.seen)[number % 4 :: 4]:
+            assert_sheets(self.campaign.state(at=id, players=players), self.story(players, self.seen[id]))
+        session = self.session(number)
+        events = [event for event in self.story(players) if event["session"] <= session]
+        assert_sheets(self.campaign.state(session=session, players=players), events)
+        tonight = [event for event in events if event["session"] == session]
+        assert_figures(self.campaign.stats(session, players=players), tonight, events)
+        found = [(moment.session, moment.type) for moment in self.campaign.search("tower", players=players)]
+        assert found == [(e["session"], e["type"]) for e in self.story(players) if e["type"] in ("note", "scene")]
+
+    def story(self, players, world=None):
+        world = world or self.model.world
+        return model.public(world, self.model.world) if players else model.story(world)
+
+    @invariant()
+    def every_view_agrees(self):
+        for players in (False, True):
+            events = self.story(players)
+            assert list(map(told, self.campaign.log(players=players))) == [expected(e, players) for e in events]
+            assert_sheets(self.campaign.state(players=players), events)
+            assert_figures(self.campaign.stats(players=players), events, events)
+        with closing(sqlite3.connect(self.path)) as file:
+            rows = file.execute("SELECT id, session, character_id, outcome FROM rolls ORDER BY session, id").fetchall()
+        rolls = [event for event in self.story(False) if event["type"] == "roll"]
+        assert rows == [(roll["id"], roll["session"], roll["who"], model.outcome(roll)[0]) for roll in rolls]
