@@ -54,11 +54,15 @@ class Snapshot(NamedTuple):
 class Live(Rolling):
     def snapshot(self, *, players: bool = False) -> Snapshot:
         view = self.view(players)
-        sheets = view.sheets()
-        latest = list(islice(view.story.backwards(start_of(sheets.session)), RECENT + 1))
+        latest = list(islice(view.story.backwards(start_of(view.now.session)), RECENT + 1))
         entries = latest[:RECENT][::-1]
-        told = view.teller.tell(entries, view.sheets(before(entries[0].position)))
-        return Snapshot(sheets, [moment._replace(anchor="") for moment in told], len(latest) > RECENT)
+        sheets = view.sheets(before(entries[0].position))  # the telling folds these up to the present
+        recent = [moment._replace(anchor="") for moment in view.teller.tell(entries, sheets)]
+        return Snapshot(sheets, recent, len(latest) > RECENT)
+
+    def key_of(self, action: int) -> str:
+        """The key that an action was logged under by `once`, if any."""
+        return self._row(action).key or ""
 
     def player_roll(self, character: int, trait: str, difficulty: int, dice: Hand | None = None) -> Receipt:
         """One of the attempts that the public snapshot offers a character, who is given by id.
