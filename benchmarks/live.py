@@ -18,11 +18,12 @@ import httpx
 from benchmarks.campaigns import Shape, build
 from benchmarks.timing import ms, table
 from wotcampaign import Campaign
+from wotcampaign.store.checkpoints import INTERVAL
 from wotcampaign.web.seats import Seat
 from wotcampaign.web.table import Table
 
 STREAMS, RATE, TARGET = 20, 10, 0.1
-PAGES = 15
+PAGES = 16
 _DICE = re.compile(r'aria-label="Dice: ([\d ]+)"')
 
 
@@ -46,7 +47,6 @@ def measure(source: Path, seconds: int = 15) -> Figures:
             original.backup(path)
         with Campaign.open(path) as campaign:
             campaign.add_character("Tapper", {"Climbing": 12})  # no secret bears on these rolls
-            campaign.call("Climbing", 30)
             seats = list(Table(campaign).current().seats.values())
             with _served(path) as address:
                 return asyncio.run(asyncio.wait_for(_play(campaign, address, seats, seconds * RATE), seconds + 60))
@@ -96,7 +96,9 @@ async def _play(campaign: Campaign, address: str, seats: list[Seat], taps: int) 
     async with httpx.AsyncClient(base_url=address, trust_env=False, timeout=30) as client:
         pages = []
         for _ in range(PAGES):
-            campaign.note("A page is about to be drawn.")
+            with campaign.action("calls"):  # a page's cost follows the distance from a checkpoint, so try them all
+                for _ in range(INTERVAL // PAGES):
+                    campaign.call("Climbing", 30)
             start = perf_counter()
             (await client.get(tapper.path)).raise_for_status()
             pages.append(perf_counter() - start)
@@ -129,6 +131,7 @@ if __name__ == "__main__":
     cases = {
         "1,500 rolls": (1_500, Shape()),
         "15,000 rolls": (15_000, Shape()),
+        "150,000 rolls": (150_000, Shape()),
         "15,000 in one session": (15_000, Shape(session_rolls=15_000)),
     }
     with TemporaryDirectory(prefix=".bench-", dir=".") as scratch:

@@ -79,7 +79,9 @@ def test_a_key_belongs_to_its_seat_and_a_failure_does_not_spend_it(live, mist):
 def test_undo_never_takes_back_what_the_gm_has_not_seen(live, mist):
     live.gm("note", text="Wrong note")
     seen = str(mist.last_id())
+    assert "Undo it?" not in live.get("GM").text
     live.do("Mara", "roll", **CLIMB, dice="65211")
+    assert "27, near miss\n\nThat was not logged from this seat. Undo it?" in live.get("GM").text
     assert "Someone else has acted" in live.do("GM", "revert", verb="undo", since=seen).json()["message"]
     assert live.gm("revert", verb="undo", since=str(mist.last_id()))["message"].startswith("Undid roll: Mara")
     assert story(mist) == ["Climbing vs 30", "Wrong note"]

@@ -51,9 +51,10 @@ def test_a_scene_with_a_gm_two_phones_and_a_tv(serve, sit, mist, wot):
     mara.get_by_role("button", name="Take one back").click()
     expect(mara.locator("#feed .roll")).to_have_count(1)
     tap_in(mara, "6666")
+    expect(tv.locator("#omen")).to_be_visible()
     for page in (tv, jain, mara):
         expect(page.locator("#omen")).to_contain_text("Guided by the Pattern")
-        page.locator("#omen").click()
+        page.locator("#omen").dispatch_event("click")
     assert [(roll.character, roll.roll.source) for roll in rolls(mist)] == [("Jain", "rolled"), ("Mara", "typed")]
 
     gm.locator("#secret").check()

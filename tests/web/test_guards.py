@@ -51,7 +51,9 @@ def test_the_longest_note_fits_and_a_larger_request_does_not(live, mist):
     assert mist.last_id() == before
 
 
-@pytest.mark.parametrize("body", [b"", b"[]", b"\xff", b'{"text": 1}', b'{"text": "\\ud800"}', b'{"campaign": "x"}'])
+@pytest.mark.parametrize(
+    "body", [b"", b"[]", b"\xff", b'{"text": 1}', b'{"text": "\\ud800"}', b'{"campaign": "x"}', b'{"self": "x"}']
+)
 def test_a_malformed_request_is_refused(live, body):
     response = live.http.post(live.seat("GM").path + "do/note", content=body, headers={"Idempotency-Key": "tap-wrong"})
     assert (response.status_code, "message" in response.json()) == (400, True)

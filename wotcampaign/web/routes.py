@@ -45,7 +45,7 @@ class Site:
             Route("/live.css", _asset("live.css", "text/css")),
             Route("/live.js", _asset("live.js", "text/javascript")),
             *(Route(f"/seat/{{token}}/{path}", self._seated(view)) for path, view in seated.items()),
-            Route("/seat/{token}/recaps/{number:int}", self._seated(self.recap)),
+            Route("/seat/{token}/recaps/{number}", self._seated(self.recap)),
             Route("/seat/{token}/do/{action}", self._seated(self.act), methods=["POST"]),
         ]
 
@@ -87,8 +87,8 @@ class Site:
         number, gm = request.path_params["number"], seat.role == "gm" and "gm" in request.query_params
 
         def draw(campaign: Campaign) -> str | None:
-            known = any(opening.session == number for opening in campaign.view(players=True).openings())
-            return campaign.recap(number, gm=gm).text if known else None
+            known = any(str(opening.session) == number for opening in campaign.view(players=True).openings())
+            return campaign.recap(int(number), gm=gm).text if known else None
 
         if (text := await self._read(draw)) is None:
             return _refusal(request, said(404, "There is no such session."))

@@ -57,12 +57,19 @@ class Screens:
         seats = [s for s in self.seats.values() if s.character is None or known[s.character].status == "active"]
         return self._with(
             _common(now, gm=True),
-            tools=draw.tools(self.last_id),
+            tools=draw.tools(self.last_id, self._not_theirs(seat, now)),
             stage=draw.stage(now, answered),
             desk=_macros("desk").desk(sheets),
             party=draw.party(sheets, untold),
             seats=draw.seats(seats),
         )
+
+    def _not_theirs(self, seat: Seat, now: Snapshot) -> str | None:
+        """Words for what Undo would take back, if it was logged from somewhere else."""
+        action = self._campaign.next_undo()
+        if action is None or self._campaign.key_of(action).startswith(seat.signature):
+            return None
+        return next((moment.text for moment in now.recent if moment.entry.id == action), "The last change")
 
     @staticmethod
     def _with(screen: Screen, **regions: Markup) -> Screen:

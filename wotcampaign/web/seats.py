@@ -25,6 +25,11 @@ class Seat(NamedTuple):
     def path(self) -> str:
         return f"/seat/{self.token}/"
 
+    @property
+    def signature(self) -> str:
+        """Begins the key of every action that this seat logs."""
+        return f"live {self.role} {self.character or 0} "
+
 
 class Seats:
     """A token is filed under the fingerprint of the event that began its campaign or character.

@@ -62,7 +62,7 @@ class Table:
                 command = partial(actions.GM[name], self.campaign, **fields)
             else:
                 return said(403, "This seat cannot do that.")
-            return done(self.campaign.once(f"live {seat.role} {seat.character or 0} {key}", command), seat)
+            return done(self.campaign.once(seat.signature + key, command), seat)
         except ValidationError as error:
             first = error.errors()[0]
             return said(400, f"The form cannot be read. {first['loc'][0]!s:.40}: {first['msg']}.", "Check it.")

@@ -4,6 +4,8 @@ const PATIENCE = 20000; // longer than the server waits for a locked campaign
 const held = new Set(); // what has been tapped and is not yet answered, or only just
 const unsettled = new WeakMap(); // each form's last request, until it is known to have landed
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+// The first tap may have redrawn the button under the finger, so a tap is known by what it does and to whom.
+const tapOf = (action, fields) => `${action} ${fields.who}`;
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 function fieldsOf(form) {
@@ -31,8 +33,7 @@ async function post(action, { key, body }) {
 }
 
 async function send(form, fields, action = form.dataset.action) {
-  // The first tap may have redrawn the button under the finger, so a tap is known by what it does and to whom.
-  const tap = "repeats" in form.dataset ? Symbol() : `${action} ${fields.who}`;
+  const tap = "repeats" in form.dataset ? Symbol() : tapOf(action, fields);
   if (held.has(tap)) return;
   held.add(tap);
   const body = JSON.stringify(fields), last = unsettled.get(form);
@@ -75,7 +76,7 @@ byId("reply").querySelector(".dismiss").onclick = () => (byId("reply").hidden = 
 document.addEventListener("submit", (event) => {
   const form = event.target, { action, confirm: question } = form.dataset, fields = fieldsOf(form);
   event.preventDefault();
-  if (!question || confirm(question)) send(form, fields, action);
+  if (!held.has(tapOf(action, fields)) && (!question || confirm(question))) send(form, fields, action);
 });
 
 document.addEventListener("keydown", (event) => {
