@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.peer import FIELDS, Peer
+from benchmarks.peer import FIELDS, ID, Peer, SnapshottingPeer
 from benchmarks.timing import in_turn, ms, process, timed, verdict
 from wotcampaign import Campaign
 from wotcampaign.campaign.rolls import Roll
@@ -44,8 +44,8 @@ def _appending(source: Path, folder: Path, files: dict[str, Path]) -> Iterator[t
     ours, bare, snapshotting = timed(
         3,
         lambda: _append(fresh("ours"), cast, rolls),
-        lambda: Peer(fresh("bare"), 0).append(theirs),
-        lambda: Peer(fresh("snapshots"), INTERVAL).append(theirs),
+        lambda: Peer(fresh("bare")).append(theirs),
+        lambda: SnapshottingPeer(fresh("snapshots")).append(theirs),
     )
     work = f"Append {len(rolls):,} rolls"
     yield work, ms(ours), f"{ms(bare)}, the peer with no snapshots", "2x", verdict(bare / ours, 2, True)
@@ -55,13 +55,14 @@ def _appending(source: Path, folder: Path, files: dict[str, Path]) -> Iterator[t
 def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
     with Campaign.open(files["ours"]) as campaign:
         size, cast = campaign.view().tally().rolls, len(campaign.view().now.characters)
-        peer = Peer(files["bare"], 0)
+        peer = Peer(files["bare"])
         assert _replay(campaign) == peer.get() == peer.read()
         ours, get, read = timed(5, lambda: _replay(campaign), peer.get, peer.read)
         yield f"Replay {size:,} rolls", ms(ours), f"{ms(get)}, `repository.get`", "5x", verdict(get / ours, 5, True)
         yield "", "", f"{ms(read)}, its log reader", "2x", verdict(read / ours, 2, True)
 
-        peer, points = Peer(files["snapshots"], INTERVAL), Random(7).sample(range(1, size), 200)
+        peer, points = SnapshottingPeer(files["snapshots"]), Random(7).sample(range(1, size), 200)
+        assert len(list(peer.snapshots.get(ID))) == (size + 1) // INTERVAL
         assert campaign.view(at=points[0] + cast + 1).tally() == peer.get(points[0])
         ours, theirs_at = timed(
             3,

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.tally import Tally
+from wotcampaign.store.checkpoints import INTERVAL
 
 ID = uuid5(NAMESPACE_URL, "campaign")
 
@@ -67,8 +68,7 @@ class TallyAsDict(Transcoding):
 class Peer(Application):
     log_section_size = 1000
 
-    def __init__(self, path: Path, snapshots: int) -> None:
-        self.snapshotting_intervals = {PeerCampaign: snapshots} if snapshots else {}
+    def __init__(self, path: Path) -> None:
         super().__init__({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)})
 
     def register_transcodings(self, transcoder: Transcoder) -> None:
@@ -90,3 +90,7 @@ class Peer(Application):
             event = self.mapper.to_domain_event(notification)
             tally.count(event, event.session)
         return tally
+
+
+class SnapshottingPeer(Peer):
+    snapshotting_intervals = {PeerCampaign: INTERVAL}  # noqa: RUF012

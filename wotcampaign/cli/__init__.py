@@ -1,5 +1,7 @@
 """The `wot` command. Each command parses, calls Campaign and shows the result: no rules, no SQL."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,6 +13,11 @@ from wotcampaign.cli.root import wot
 
 
 def main() -> None:
+    # Start-up is most of a command's time. Spare it the collector's passes over freshly imported modules,
+    # on the way in and on the way out, and pydantic's search of every installed package for plugins.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a reply must not fail after its roll is saved

@@ -55,10 +55,9 @@ class Action:
         event, key = entry.event, key or (self.key if entry.id == self.id else None)
         data = event.__pydantic_serializer__.to_json(event, exclude_defaults=True).decode()
         columns = (
-            *(entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, *entry.position),
-            *(entry.at, entry.utc_offset, self._stamp[0] if replaces else None),
-            *(event.type, int(entry.secret), entry.void, key, data),
-        )
+            entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, *entry.position, entry.at,
+            entry.utc_offset, self._stamp[0] if replaces else None, event.type, int(entry.secret), entry.void, key, data,
+        )  # fmt: skip
         self._hash = link(self._hash, columns)
         self._rows.append((*columns, self._hash))
         self.pending.append(entry)

@@ -25,8 +25,8 @@ class Story:
 
     def entries(self, after: Position = START, upto: Position = END, scope: str = "all") -> Iterator[Entry]:
         if self.known < self.now:  # do not wade through all that was logged later
-            last = self.log.database.value("SELECT max(session) FROM events WHERE place = 0 AND id <= ?", (self.known,))
-            upto = min(upto, (last, self.known))
+            openings = "SELECT max(session) FROM events INDEXED BY events_sessions WHERE place = 0 AND id <= ?"
+            upto = min(upto, (self.log.database.value(openings, (self.known,)), self.known))
         while True:
             page = self._page(after, upto, scope, "ASC", PAGE)
             yield from self.seen(page)

@@ -59,32 +59,13 @@ def write_tallies(database: Database, tally: Tally, keys: Iterable[tuple[str, st
 
 
 def _roll_row(entry: Entry, roll: Roll) -> tuple[Any, ...]:
+    automatic, modifier = roll.automatic, sum([modifier.value for modifier in roll.modifiers])
+    dice = "{}{}{}{}{}".format(*roll.dice) if roll.dice and not automatic else None
     return (
-        *(
-            entry.origin,
-            entry.session,
-            entry.at,
-            roll.character,
-            roll.npc,
-            roll.trait,
-            *_rating_columns(roll.rating),
-        ),
-        sum(modifier.value for modifier in roll.modifiers) if roll.modifiers else 0,
-        *(
-            roll.difficulty,
-            roll.source,
-            None if roll.automatic or not roll.dice else "{}{}{}{}{}".format(*roll.dice),
-        ),
-        *(
-            roll.total,
-            roll.margin,
-            roll.ruling or roll.outcome,
-            roll.omen,
-            roll.automatic,
-            roll.note,
-            entry.secret,
-        ),
-    )
+        entry.origin, entry.session, entry.at, roll.character, roll.npc, roll.trait, *_rating_columns(roll.rating),
+        modifier, roll.difficulty, roll.source, dice, roll.total, roll.margin, roll.ruling or roll.outcome, roll.omen,
+        int(automatic), roll.note, int(entry.secret),
+    )  # fmt: skip
 
 
 def _rating_columns(rating: Rating | None) -> tuple[int | None, str | None]:
