@@ -139,6 +139,12 @@ def test_the_gm_seats_a_new_player_and_ends_the_session_on_a_phone(live, sit, mi
     assert [who.name for who in mist.view().now.party] == ["Jain", "Mara"]
     assert mist.view(players=True).sheets((1, 999)).calls[0].trait == "Climbing"
 
+    def after_the_stream_has_dropped(route):
+        with gm.expect_response(lambda response: response.status == 404):
+            reply = route.fetch()
+        route.fulfill(response=reply)
+
+    gm.route("**/do/revoke", after_the_stream_has_dropped)
     gm.get_by_role("button", name="Revoke GM").click()
     gm.wait_for_url(lambda url: url != seen.requests[0])
     assert gm.url == live.url("GM")

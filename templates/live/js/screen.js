@@ -109,7 +109,8 @@ async function dropped() {
   signal("lost", "Out of touch with the table. Trying again…");
   listen(1000, connect);
   const asked = await fetch("events", { method: "HEAD", signal: AbortSignal.timeout(5000) }).catch(() => null);
-  if (asked?.status === 404) location.reload(); // the seat is gone, and the page will say so
+  // The seat is gone, and the page will say so. But a GM who revoked their own is waiting for the new link.
+  if (asked?.status === 404 && !held.size) location.reload();
 }
 
 document.addEventListener("visibilitychange", connect);
