@@ -53,8 +53,7 @@ def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Pa
         _sync_folder(path.parent)
     except OSError as error:
         raise CampaignError(
-            f"Cannot write {path}: {error.strerror}.",
-            "Check that the folder exists, is writable and has room.",
+            f"Cannot write {path}: {error.strerror}.", "Check that the folder exists, is writable and has room."
         ) from error
     finally:
         if draft.exists():

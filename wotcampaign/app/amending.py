@@ -119,8 +119,7 @@ class Amending(Correcting, Rolling):
             return entry
         if isinstance(entry.event, BOUNDARIES):
             raise CampaignError(
-                f"#{entry.origin} marks a session, and cannot move.",
-                "To divide a session, use: session split ID",
+                f"#{entry.origin} marks a session, and cannot move.", "To divide a session, use: session split ID"
             )
         return entry._replace(session=self.view().opening(session).session)
 

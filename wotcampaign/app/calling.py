@@ -91,8 +91,7 @@ class Calling(Rolling):
             calls = [call for call in sheets.calls if call.secret or not secret]
             if not calls:
                 raise CampaignError(
-                    f"There is no open {'secret ' if secret else ''}call.",
-                    "Make one with: call TRAIT DIFFICULTY",
+                    f"There is no open {'secret ' if secret else ''}call.", "Make one with: call TRAIT DIFFICULTY"
                 )
             return self._receipt([action.record(CallClosed(call=call.origin), sheets.session) for call in calls])
 

@@ -124,13 +124,7 @@ class Characters(Base):
         return self._change(old, [new], decide, note, secret, session)
 
     def describe_character(
-        self,
-        who: str,
-        description: str,
-        *,
-        note: str | None = None,
-        secret: bool = False,
-        session: int | None = None,
+        self, who: str, description: str, *, note: str | None = None, secret: bool = False, session: int | None = None
     ) -> Receipt:
         def decide(sheets: Sheets, character: Character, text: str) -> SheetChanged:
             return CharacterDescribed(character=character.id, description=check_note(text, "description"))
@@ -138,13 +132,7 @@ class Characters(Base):
         return self._change(who, [description], decide, note, secret, session)
 
     def set_player(
-        self,
-        who: str,
-        player: str,
-        *,
-        note: str | None = None,
-        secret: bool = False,
-        session: int | None = None,
+        self, who: str, player: str, *, note: str | None = None, secret: bool = False, session: int | None = None
     ) -> Receipt:
         def decide(sheets: Sheets, character: Character, name: str) -> SheetChanged:
             return PlayerChanged(character=character.id, player=check_name(name, "player's name") if name else None)
@@ -170,13 +158,7 @@ class Characters(Base):
         return self._change(who, [status], decide, note, secret, session)
 
     def _change(
-        self,
-        who: str,
-        texts: Sequence[str],
-        decide: Decision,
-        note: str | None,
-        secret: bool,
-        session: int | None,
+        self, who: str, texts: Sequence[str], decide: Decision, note: str | None, secret: bool, session: int | None
     ) -> Receipt:
         """One event for each character and each change, so that any of them can be corrected alone."""
         if not texts:

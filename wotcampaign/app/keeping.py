@@ -25,12 +25,7 @@ class Keeping(Base):
 
     @classmethod
     def create(
-        cls,
-        path: Path | str,
-        name: str,
-        rules: str,
-        domains: Iterable[str] | None = None,
-        when: datetime | None = None,
+        cls, path: Path | str, name: str, rules: str, domains: Iterable[str] | None = None, when: datetime | None = None
     ) -> Self:
         """Start a campaign in a new file, with session 0 open."""
         from wotcampaign.store.schema import new_file
@@ -49,11 +44,7 @@ class Keeping(Base):
         from wotcampaign.store.schema import new_file
 
         try:
-            with (
-                Path(log).open("rb") as file,
-                new_file(Path(path)) as database,
-                database.transaction(),
-            ):
+            with Path(log).open("rb") as file, new_file(Path(path)) as database, database.transaction():
                 restore(database, file, rechain)
                 cls(database)._project_restored()
         except (OSError, UnicodeError) as error:

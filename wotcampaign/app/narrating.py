@@ -57,8 +57,7 @@ class Narrating(Base):
             entry = self._costly_roll(self._sheets(session), secret) if roll is None else self._entry(roll)
             if not isinstance(entry.event, Roll) or entry.void or entry.session > self._sheets(session).session:
                 raise CampaignError(
-                    f"#{entry.origin} is not a roll that has been made by then.",
-                    "Find the roll's id with: log",
+                    f"#{entry.origin} is not a roll that has been made by then.", "Find the roll's id with: log"
                 )
             receipt = self._tell(
                 "thread", ThreadOpened(text=check_text(text, "cost"), roll=entry.origin), secret, session
@@ -96,6 +95,5 @@ class Narrating(Base):
                 if roll.omen or roll.veiled or (outcome and outcome.key not in SUCCESSES):
                     return self._entry(entry.origin)
         raise CampaignError(
-            f"No roll in session {sheets.session} calls for a cost.",
-            "Name one with --roll ID, or use: thread add TEXT",
+            f"No roll in session {sheets.session} calls for a cost.", "Name one with --roll ID, or use: thread add TEXT"
         )

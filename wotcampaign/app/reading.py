@@ -72,12 +72,7 @@ class Reading(Base):
     """Each of these gives the GM's view, or with `players` the public one."""
 
     def state(
-        self,
-        *,
-        at: Id | None = None,
-        session: int | None = None,
-        character: str | None = None,
-        players: bool = False,
+        self, *, at: Id | None = None, session: int | None = None, character: str | None = None, players: bool = False
     ) -> State:
         """Every sheet now, as the table saw it at an event, or at the end of a session."""
         if at is not None and session is not None:
@@ -105,12 +100,7 @@ class Reading(Base):
         ]
 
     def log(
-        self,
-        session: Sessions = None,
-        character: str | None = None,
-        *,
-        last: int | None = None,
-        players: bool = False,
+        self, session: Sessions = None, character: str | None = None, *, last: int | None = None, players: bool = False
     ) -> Iterator[Moment]:
         """The story with corrections applied: all of it, one session, or a (first, last) range of sessions."""
         view = self.view(players)

@@ -87,8 +87,7 @@ class Rolling(Base):
                     rolled.append(who.id)
             if not rolls:
                 raise CampaignError(
-                    "Nobody in the party can make that roll.",
-                    "See who is here, and their traits, with: state",
+                    "Nobody in the party can make that roll.", "See who is here, and their traits, with: state"
                 )
             entries = [action.record(roll, sheets.session, secret) for roll in rolls]
             left_out = listed(member.name for member in party if member.id not in rolled)
@@ -124,11 +123,7 @@ class Rolling(Base):
             return self._roll_receipt(sheets, [one, other, result], None)
 
     def _opponents(
-        self,
-        sheets: Sheets,
-        sides: tuple[str, str, str, str | None],
-        mods: Sequence[Number],
-        rating: Rating | None,
+        self, sheets: Sheets, sides: tuple[str, str, str, str | None], mods: Sequence[Number], rating: Rating | None
     ) -> tuple[Stance, Stance]:
         first, first_trait, second, second_trait = sides
         one = self._stance(sheets, self._roller(sheets, first), first_trait, None, mods[0])
@@ -145,8 +140,7 @@ class Rolling(Base):
         character = self._character(sheets, name)
         if character.status != "active":
             raise CampaignError(
-                f"{character.name} is {character.status}.",
-                "Bring them back with: character retire NAME --return",
+                f"{character.name} is {character.status}.", "Bring them back with: character retire NAME --return"
             )
         return character
 
@@ -156,10 +150,7 @@ class Rolling(Base):
         stated = None if rating is None else sheets.ruleset.parse_rating(rating)
         if trait is not None:
             trait = find_trait(
-                sheets,
-                trait,
-                None if isinstance(who, str) else who,
-                new=stated is not None and not sheets.domains,
+                sheets, trait, None if isinstance(who, str) else who, new=stated is not None and not sheets.domains
             )
             if isinstance(who, str) or name_key(trait) not in who.traits:
                 trait = self._spelled(trait)

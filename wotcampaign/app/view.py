@@ -41,8 +41,7 @@ class View:
         """The entry that starts a session, with its date, title and summary."""
         if not 0 <= session < LAST or (entry := self.story.opening(session)) is None:
             raise CampaignError(
-                f"There is no session {session}.",
-                f"The latest is {self.now.session}. See them all with: session list",
+                f"There is no session {session}.", f"The latest is {self.now.session}. See them all with: session list"
             )
         return entry
 

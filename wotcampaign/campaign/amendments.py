@@ -19,12 +19,7 @@ from wotcampaign.rules.resolution import Throw
 from wotcampaign.text import check_name, check_note, check_text, listed, name_key, parse_number
 
 Edits = dict[str, Any]  # each function takes out the edits that it uses
-BEARS_ON_ROLLS = (
-    CharacterAdded.type,
-    changes.TraitChanged.type,
-    changes.ConditionAdded.type,
-    HouseRuleSet.type,
-)
+BEARS_ON_ROLLS = (CharacterAdded.type, changes.TraitChanged.type, changes.ConditionAdded.type, HouseRuleSet.type)
 
 _WORDING: dict[str, Callable[[str], str | None]] = {
     "note": check_note,
@@ -84,11 +79,7 @@ def retake(sheets: Sheets, roll: Roll, who: Character | str | None = None, trait
     """The roll's stance, read from the sheet again."""
     mod = sum(modifier.value for modifier in roll.modifiers if not modifier.source)
     return take_stance(
-        sheets,
-        who or roll.npc or sheets.characters[roll.character or 0],
-        trait or roll.trait,
-        roll.stated,
-        mod,
+        sheets, who or roll.npc or sheets.characters[roll.character or 0], trait or roll.trait, roll.stated, mod
     )
 
 

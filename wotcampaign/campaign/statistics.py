@@ -93,11 +93,7 @@ class CharacterFigures(NamedTuple):
             **self.figures.json(),
             "player": self.player,
             "npc": self.npc,
-            "streaks": {
-                "current": roller.streak,
-                "successes": roller.best_streak,
-                "failures": -roller.worst_streak,
-            },
+            "streaks": {"current": roller.streak, "successes": roller.best_streak, "failures": -roller.worst_streak},
             "last_session": roller.last_session if roller.lines else None,
             "rolls_since": self.rolls_since,
             "traits": [trait.json() for trait in self.traits],
@@ -173,10 +169,7 @@ class Statistics(NamedTuple):
             "players": [player.json() for player in self.players],
             "traits": [trait.json() for trait in self.traits],
             "fairness": {"typed": self.typed.json(), "rolled": self.rolled.json()},
-            "calls": {
-                "mean_chance": self.mean_chance,
-                **{k.replace(" ", "_"): n for k, n in self.calls.items()},
-            },
+            "calls": {"mean_chance": self.mean_chance, **{k.replace(" ", "_"): n for k, n in self.calls.items()}},
             "out_of_spotlight": [character.figures.name for character in self.offstage],
         }
 

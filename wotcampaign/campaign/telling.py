@@ -5,13 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from wotcampaign.campaign.calls import CallClosed, DifficultyCalled, call_label
-from wotcampaign.campaign.changes import (
-    ConditionAdded,
-    ConditionLifted,
-    ItemChanged,
-    PoolChanged,
-    TraitChanged,
-)
+from wotcampaign.campaign.changes import ConditionAdded, ConditionLifted, ItemChanged, PoolChanged, TraitChanged
 from wotcampaign.campaign.characters import (
     CharacterAdded,
     CharacterDescribed,

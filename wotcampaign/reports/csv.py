@@ -26,11 +26,7 @@ def csv_lines(moments: Iterable[Moment]) -> Iterator[bytes]:
 
 def _row(moment: Moment) -> list[object]:
     roll = moment.json()
-    roll |= {
-        "date": roll["time"],
-        "dice": " ".join(map(str, roll["dice"])),
-        "modifier": roll["modifier"] or None,
-    }
+    roll |= {"date": roll["time"], "dice": " ".join(map(str, roll["dice"])), "modifier": roll["modifier"] or None}
     return [_cell(roll[column]) for column in COLUMNS]
 
 

@@ -54,15 +54,7 @@ def resolve(
         outcome = ruleset.outcome(margin, omen, house)
         counts = odds(ruleset, house, keeps, difficulty - bonus).counts
     return Resolution(
-        dropped,
-        kept,
-        kept + bonus,
-        margin,
-        outcome,
-        omen.key if omen else None,
-        False,
-        counts,
-        *moments(keeps),
+        dropped, kept, kept + bonus, margin, outcome, omen.key if omen else None, False, counts, *moments(keeps)
     )
 
 

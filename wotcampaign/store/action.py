@@ -27,12 +27,7 @@ class Action:
         self._replaced: dict[int, Entry] = {}
 
     def record(
-        self,
-        event: Event,
-        session: int,
-        secret: bool = False,
-        time: datetime | None = None,
-        key: str | None = None,
+        self, event: Event, session: int, secret: bool = False, time: datetime | None = None, key: str | None = None
     ) -> Entry:
         id = self.last_id + 1
         at, utc_offset = stamp(time) if time else self._stamp
@@ -55,8 +50,9 @@ class Action:
         event, key = entry.event, key or (self.key if entry.id == self.id else None)
         data = event.__pydantic_serializer__.to_json(event, exclude_defaults=True).decode()
         columns = (
-            entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, *entry.position, entry.at,
-            entry.utc_offset, self._stamp[0] if replaces else None, event.type, int(entry.secret), entry.void, key, data,
+            entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, *entry.position,
+            entry.at, entry.utc_offset,
+            self._stamp[0] if replaces else None, event.type, int(entry.secret), entry.void, key, data,
         )  # fmt: skip
         self._hash = link(self._hash, columns)
         self._rows.append((*columns, self._hash))

@@ -137,8 +137,7 @@ class Database:
                 )
             case "IOERR":
                 return CampaignError(
-                    f"The disk failed while using {self.path} ({error}).",
-                    "Check that it is connected and not full.",
+                    f"The disk failed while using {self.path} ({error}).", "Check that it is connected and not full."
                 )
             case "ERROR" | "CONSTRAINT" if "events" not in str(error):
                 return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
@@ -148,6 +147,5 @@ class Database:
 
 def _foreign(path: Path) -> CampaignError:
     return CampaignError(
-        f"{path} is not a campaign file.",
-        "Check the name. A JSONL log is restored with: wot init FILE --from LOG",
+        f"{path} is not a campaign file.", "Check the name. A JSONL log is restored with: wot init FILE --from LOG"
     )

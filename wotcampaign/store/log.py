@@ -15,12 +15,7 @@ from wotcampaign.text import quoted
 
 PAGE = 250  # rows read or written at a time; larger pages keep the garbage collector busy
 # The events that each fold reads. An unknown type falls to the sheets, so that no write can overlook it.
-SCOPES = {
-    "all": "1",
-    "rolls": "type = 'roll'",
-    "sheets": f"type NOT IN {OFF_THE_SHEETS}",
-    "sessions": "place = 0",
-}
+SCOPES = {"all": "1", "rolls": "type = 'roll'", "sheets": f"type NOT IN {OFF_THE_SHEETS}", "sessions": "place = 0"}
 ENTRY = "id, origin, session, at, utc_offset, secret, void, type, data"
 _NEWEST_VOID = (
     "SELECT void FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL ORDER BY n.id DESC LIMIT 1"

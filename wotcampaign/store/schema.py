@@ -33,10 +33,7 @@ _INDEXES = {
 _OWNED = {"character_id": int, "name": str}
 # Each projection's columns, in the order that store/tables.py fills them, and its primary key.
 PROJECTIONS: dict[str, tuple[dict[str, Any], str | tuple[str, ...]]] = {
-    "characters": (
-        {"id": int, "name": str, "player": str, "npc": int, "status": str, "description": str},
-        "id",
-    ),
+    "characters": ({"id": int, "name": str, "player": str, "npc": int, "status": str, "description": str}, "id"),
     "traits": ({**_OWNED, "rating": int, "tier": str}, tuple(_OWNED)),
     "pools": ({**_OWNED, "value": int, "maximum": int}, tuple(_OWNED)),
     "items": ({**_OWNED, "quantity": int}, tuple(_OWNED)),

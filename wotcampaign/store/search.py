@@ -43,13 +43,7 @@ def _passages(entries: list[Entry]) -> list[tuple[int, int, str]]:
         fields = vars(entry.event)
         if not entry.void and (words := list(filter(None, map(fields.get, _WORDS)))):
             session, place = entry.position
-            rows.append(
-                (
-                    session * LAST + place,
-                    entry.origin,
-                    _indexed(" ".join([*words, fields.get("trait") or ""])),
-                )
-            )
+            rows.append((session * LAST + place, entry.origin, _indexed(" ".join([*words, fields.get("trait") or ""]))))
     return rows
 
 

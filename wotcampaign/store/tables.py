@@ -35,8 +35,7 @@ def write_sheets(database: Database, sheets: Sheets, characters: Iterable[int]) 
         if sheet := sheets.characters.get(id):
             database.insert("characters", [(id, sheet.name, sheet.player, sheet.npc, sheet.status, sheet.description)])
             database.insert(
-                "traits",
-                [(id, trait.name, *_rating_columns(trait.rating)) for trait in sheet.traits.values()],
+                "traits", [(id, trait.name, *_rating_columns(trait.rating)) for trait in sheet.traits.values()]
             )
             database.insert("pools", [(id, *pool) for pool in sheet.pools.values()])
             database.insert("items", [(id, *item) for item in sheet.items.values()])
@@ -50,10 +49,7 @@ def write_tallies(database: Database, tally: Tally, keys: Iterable[tuple[str, st
         database.query("DELETE FROM tallies WHERE roller = ? AND trait_key = ?", (who, trait))
         if (roller := tally.rollers.get(who)) and (line := roller.lines.get(trait)):
             figures = Figures("", line)
-            counts = [
-                *(line.outcomes.get(key, 0) for key in OUTCOMES),
-                *(line.omens.get(key, 0) for key in OMENS),
-            ]
+            counts = [*(line.outcomes.get(key, 0) for key in OUTCOMES), *(line.omens.get(key, 0) for key in OMENS)]
             luck = (figures.successes, figures.expected_successes, figures.luck_z)
             database.insert("tallies", [(who, trait, roller.character, line.trait, line.rolls, *counts, *luck)])
 
