@@ -16,6 +16,9 @@ _PLAIN = {
 }
 # Terminal controls, line separators, and the marks that reverse the text after them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Where a cell starts, for a spreadsheet that splits on commas and for one that splits on semicolons.
+_CELL_START = r"(?:^|(?<=[;\n]))"
+_FORMULA = r"(?=[-=+@\t\r'])"  # the apostrophe too, so that the guard can be taken off again
 _NUMBER = re.compile(r"[+-]?\d{1,20}")
 
 
@@ -62,6 +65,15 @@ def parse_number(value: str | int, what: str, limit: int = limits.NUMBER) -> int
 def visible(text: str) -> str:
     """Text that a terminal shows and does not obey."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def guarded(cell: str) -> str:
+    """With the apostrophe that stops a spreadsheet from taking text for a formula."""
+    return re.sub(_CELL_START + _FORMULA, "'", cell)
+
+
+def unguarded(cell: str) -> str:
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if "'" in cell else cell
 
 
 def quoted(text: str) -> str:

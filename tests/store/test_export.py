@@ -126,6 +126,17 @@ def test_no_csv_cell_is_a_formula(mist, text):
     assert row["margin"] == "-6"
 
 
+def test_no_formula_appears_when_a_spreadsheet_splits_on_semicolons(mist, tmp_path):
+    note = "up;=1+1;'@x\n-2 below"
+    mist.roll("Mara", "Climbing", 30, dice="65211", note=note)
+    mist.export_to(tmp_path / "rolls.csv", "csv")
+    cells = re.split("[;\n]", (tmp_path / "rolls.csv").read_text())
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    mist.undo()
+    mist.import_files(tmp_path / "rolls.csv")
+    assert [moment.note for moment in mist.log() if moment.roll] == [note]
+
+
 def test_a_byte_that_is_no_longer_text_is_named_recovered_and_not_shown_to_players(played, sql, wot):
     sql("UPDATE events SET data = replace(data, 'Cursed', 'Cursed' || CAST(x'ff' AS TEXT))", unguarded=True)
     assert "Cursed" not in wot.fails("log --players")

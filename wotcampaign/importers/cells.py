@@ -21,11 +21,6 @@ _SESSION = re.compile(r"(?:c\d+ ?e|[^\W\d]*[ .#]*)(\d+)(?:[.,]0+)?(?:[^\d.,/-]\D
 _SESSION_HEADING = re.compile(r"(?:session|sess|s|episode|ep|c\d+ ?e)[ .#_-]*(\d{1,5})\b.*", re.IGNORECASE)
 
 
-def unguarded(cell: str) -> str:
-    """Without the apostrophe that stops a spreadsheet from taking text for a formula."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@", "'\t", "'\r", "''")) else cell
-
-
 def refuse_error(cell: str, what: str) -> None:
     if cell.startswith(("#", "Err:")) and _ERROR.fullmatch(cell):
         raise CampaignError(f"The {what} is the error {cell}.", "Repair the formula in that cell.")

@@ -12,7 +12,7 @@ from wotcampaign.importers import cells, columns, dates
 from wotcampaign.importers.columns import Chosen, Columns
 from wotcampaign.importers.record import BadRow, Findings, Record, Source, Where, digest
 from wotcampaign.importers.tables import Table
-from wotcampaign.text import is_number, listed, name_key, quoted
+from wotcampaign.text import is_number, listed, name_key, quoted, unguarded
 
 HEADER_WITHIN = 100  # rows from the top
 NO_ROLL = "a row that holds no roll"
@@ -106,9 +106,7 @@ class _Sheet:
 
     def _cells(self, row: list[str]) -> dict[str, str]:
         return {
-            field: cells.unguarded(row[place]).strip()
-            if field in _FREE_TEXT
-            else cells.plain(cells.unguarded(row[place]))
+            field: unguarded(row[place]).strip() if field in _FREE_TEXT else cells.plain(unguarded(row[place]))
             for field, place in self.columns.places.items()
             if place < len(row)
         }

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from wotcampaign.campaign.telling import Moment
+from wotcampaign.text import guarded
 
 COLUMNS = (
     *("session", "date", "character", "trait", "rating", "difficulty", "modifier", "dice", "sum", "total"),
     *("margin", "outcome", "omen", "automatic", "note", "secret"),
 )
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")  # the last, so that the guard can be taken off again
 
 
 def csv_lines(moments: Iterable[Moment]) -> Iterator[bytes]:
@@ -33,4 +33,4 @@ def _row(moment: Moment) -> list[object]:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "'" + value if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    return guarded(value) if isinstance(value, str) else value
