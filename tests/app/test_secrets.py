@@ -167,3 +167,12 @@ def test_a_secret_sheets_spelling_does_not_show_through(mist):
     mist.roll("A guard", npc=True, rating=5)
     mist.set_conditions("Mara", "Sore=-1", trait="riding")
     assert [text.count("Riding") for text in public(mist)] == [1, 1, 1, 1]
+
+
+def test_revealing_any_secretly_lifted_condition_veils_the_rolls_that_escaped_it(mist):
+    second = mist.set_conditions(
+        "Mara", "Wounded=-1", "Wounded=none", "Wounded=-3", "Wounded=none", secret=True
+    ).moments[2]
+    assert not mist.roll("Mara", "Climbing", 30).moment.veiled
+    mist.reveal(second.id)
+    assert list(mist.log())[-1].veiled

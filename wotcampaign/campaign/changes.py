@@ -224,8 +224,8 @@ class ConditionLifted(SheetChanged):
         if key not in character.conditions:
             return f"{character.name} is not {self.name}"
         lifted = character.conditions.pop(key)._replace(lifted_by=entry.origin)
-        if not (entry.secret and key in character.lifted):  # players may still believe in an earlier one
-            character.lifted[key] = lifted
+        earlier = character.lifted.get(key, ()) if entry.secret else ()  # which players may still believe in
+        character.lifted[key] = (*earlier, lifted)
         return None
 
 

@@ -1,5 +1,6 @@
 """Rolls. Each stores its result and its exact odds, so replay never calls the rules or the dice."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from wotcampaign.campaign.events import Event
@@ -119,7 +120,7 @@ def take_stance(
         modifiers=tuple(Modifier(condition.modifier, condition.steps, condition.name) for condition in bearing),
         uses=(*sources, *(condition.origin for condition in bearing)),
         escapes=tuple(
-            (old.origin, old.lifted_by) for old in who.lifted.values() if old.lifted_by and old.bears_on(trait)
+            (old.origin, old.lifted_by) for old in chain(*who.lifted.values()) if old.lifted_by and old.bears_on(trait)
         ),
     ).with_mod(mod)
 

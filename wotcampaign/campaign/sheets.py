@@ -68,7 +68,7 @@ class Character:
     items: dict[str, Item] = field(default_factory=dict)
     conditions: dict[str, Condition] = field(default_factory=dict)
     # Remembered because a roll that escapes a condition gives away that it was lifted.
-    lifted: dict[str, Condition] = field(default_factory=dict)
+    lifted: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
