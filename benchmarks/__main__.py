@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import wotcampaign
-from benchmarks import against_peer, scaling
+from benchmarks import against_peer, live, scaling
 from benchmarks.campaigns import Shape, build
 from benchmarks.scaling import Subject
 from benchmarks.timing import table
@@ -23,6 +23,7 @@ SHAPES = {
     "200 characters": Shape(characters=200, seed=4),
     "half the rolls corrected": Shape(corrections=25, seed=5),
 }
+ODD_TABLES = ("one session", "200 characters")
 
 
 def run(folder: Path, parts: list[str]) -> None:
@@ -52,6 +53,9 @@ def run(folder: Path, parts: list[str]) -> None:
         lines = (*scaling.EVERYDAY, "rebuild", "chronicle -o site")
         rows = (row[:-1] for row in scaling.commands(shaped, lines, 3, scaling.flat))
         table(f"Other shapes, at {sizes[1]}", ["Command", *SHAPES, "Peak memory"], rows)
+    if "live" in parts:
+        sources = [*map(campaign, SIZES), *(campaign(SIZES[1], SHAPES[name]) for name in ODD_TABLES)]
+        table("The live table", ["Figure", *sizes, *ODD_TABLES], live.rows(sources))
 
 
 if __name__ == "__main__":

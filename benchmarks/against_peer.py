@@ -67,7 +67,7 @@ def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
         ours, theirs_at = timed(
             3,
             lambda: [_state_at(campaign, point + cast + 1) for point in points],
-            lambda: [peer.get(point) for point in points],
+            lambda: [peer.get(point).rolls for point in points],
         )
         beside = f"{ms(theirs_at / 200)}, `repository.get`"
         yield "Sheets and tally at a past event", ms(ours / 200), beside, "5x", verdict(theirs_at / ours, 5, True)
@@ -126,4 +126,4 @@ def _replay(campaign: Campaign) -> Tally:
 
 def _state_at(campaign: Campaign, id: int) -> object:
     view = campaign.view(at=id)
-    return view.sheets(), view.tally()
+    return view.sheets().session, view.tally().rolls

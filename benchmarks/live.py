@@ -15,8 +15,7 @@ from typing import NamedTuple
 
 import httpx
 
-from benchmarks.campaigns import Shape, build
-from benchmarks.timing import ms, table
+from benchmarks.timing import ms
 from wotcampaign import Campaign
 from wotcampaign.store.checkpoints import INTERVAL
 from wotcampaign.web.seats import Seat
@@ -125,17 +124,3 @@ async def _play(campaign: Campaign, address: str, seats: list[Seat], taps: int) 
 
 def _p95(times: list[float]) -> float:
     return quantiles(times, n=20, method="inclusive")[-1]
-
-
-if __name__ == "__main__":
-    cases = {
-        "1,500 rolls": (1_500, Shape()),
-        "15,000 rolls": (15_000, Shape()),
-        "150,000 rolls": (150_000, Shape()),
-        "15,000 in one session": (15_000, Shape(session_rolls=15_000)),
-    }
-    with TemporaryDirectory(prefix=".bench-", dir=".") as scratch:
-        paths = [Path(scratch, f"{number}.wot") for number in range(len(cases))]
-        for path, case in zip(paths, cases.values(), strict=True):
-            build(path, *case)
-        table("The live table", ["Figure", *cases], rows(paths))

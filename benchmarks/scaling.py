@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.against_peer import WOT
+from benchmarks.sources import write_sources
 from benchmarks.timing import in_turn, ms, process, timed, verdict
 from wotcampaign import Campaign
 
@@ -40,12 +41,17 @@ OTHERS = (
     "stats --session 1",
     "replay --session 1",
     "session list",
+    "scene 'A door'",
+    "thread add 'A debt'",
+    "session summary 'Evening {n}.'",
     "session start",
 )
 WHOLE_LOG = (
     "export -o log.jsonl",
     "export --gm -o rolls.csv",
     "-c empty-{n}.wot import rolls.csv",
+    "-c empty-{n}.wot import rolls.xlsx",
+    "-c empty-{n}.wot import messages.db",
     "init restored-{n}.wot --from log.jsonl",
     "backup copy-{n}.wot",
     "rebuild",
@@ -71,6 +77,8 @@ class Subject:
 
     def run(self, command: str) -> float:
         n = next(self._runs)
+        if "rolls.xlsx" in command and not (self.folder / "rolls.xlsx").exists():
+            write_sources(self.folder / "rolls.csv")
         if " import " in command:
             Campaign.create(self.folder / f"empty-{n}.wot", "Imported", "wot").close()
         words = shlex.split(command.format(middle=self.middle, first=self.first, n=n))
