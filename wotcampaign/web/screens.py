@@ -1,5 +1,6 @@
 """What each seat shows at one moment, as pieces of HTML."""
 
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -23,8 +24,9 @@ class Screen(NamedTuple):
 class Screens:
     """The table at one length of the log. Players' screens are drawn from `public` and from nothing else."""
 
-    def __init__(self, campaign: Campaign, seats: Seats) -> None:
+    def __init__(self, campaign: Campaign, seats: Seats, earlier: "Screens | None" = None) -> None:
         self._campaign = campaign
+        self._kept: dict[Any, tuple[tuple[Any, ...], Markup]] = earlier._kept if earlier else {}
         # Read first: if a write slips in, all this is merely drawn again.
         self.last_id, self.tokens = campaign.last_id(), seats.tokens()
         self.public = campaign.snapshot(players=True)
@@ -43,7 +45,7 @@ class Screens:
 
     def _table(self, seat: Seat) -> Screen:
         draw, now = _macros("table"), self.public
-        return self._with(self._shared, stage=draw.stage(now), party=draw.party(now.sheets))
+        return self._with(self._shared, stage=draw.stage(now), party=self._unless_same(draw.party, now.sheets.party))
 
     def _player(self, seat: Seat) -> Screen:
         draw, who = _macros("player"), self.public.sheets.characters[seat.character or 0]
@@ -53,16 +55,25 @@ class Screens:
         draw, now = _macros("gm"), self._campaign.snapshot()
         sheets, known = now.sheets, self.public.sheets.characters
         answered = [call for call in sheets.calls if call.trait and answered_call(sheets, call.trait) == call]
-        untold = {id: changes(facts(who), facts(sheets.characters.get(id))) for id, who in known.items()}
+        untold = {
+            id: () if who == (true := sheets.characters.get(id)) else changes(facts(who), facts(true))
+            for id, who in known.items()
+        }
         seats = [s for s in self.seats.values() if s.character is None or known[s.character].status == "active"]
         return self._with(
             _common(now, gm=True),
             tools=draw.tools(self.last_id, self._not_theirs(seat, now)),
             stage=draw.stage(now, answered),
             desk=_macros("desk").desk(sheets),
-            party=draw.party(sheets, untold),
-            seats=draw.seats(seats),
+            party=self._unless_same(draw.party, sheets.characters, untold),
+            seats=self._unless_same(draw.seats, seats),
         )
+
+    def _unless_same(self, draw: Callable[..., Markup], *values: Any) -> Markup:
+        """Most writes change no sheet, and a long campaign has many."""
+        if draw not in self._kept or self._kept[draw][0] != values:
+            self._kept[draw] = values, draw(*values)
+        return self._kept[draw][1]
 
     def _not_theirs(self, seat: Seat, now: Snapshot) -> str | None:
         """Words for what Undo would take back, if it was logged from somewhere else."""

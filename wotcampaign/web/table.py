@@ -27,7 +27,7 @@ class Table:
     def current(self) -> Screens:
         """Drawn again whenever any process has written to the log or to the seats."""
         if (self._screens.last_id, self._screens.tokens) != (self.campaign.last_id(), self._seats.tokens()):
-            self._screens = Screens(self.campaign, self._seats)
+            self._screens = Screens(self.campaign, self._seats, self._screens)
         return self._screens
 
     def screen(self, token: str) -> Screen | None:
