@@ -88,7 +88,7 @@ def test_a_recap_reads_no_more_of_a_longer_campaign(mist, monkeypatch):
                     mist.roll("Jain", "Climbing", 35)
         read, seen = [], Story.seen
         with monkeypatch.context() as patch:
-            patch.setattr(Story, "seen", lambda story, entries: read.extend(entries) or seen(story, entries))
+            patch.setattr(Story, "seen", lambda story, entries: seen(story, (read.append(e) or e for e in entries)))
             mist.recap()
         return len(read)
 

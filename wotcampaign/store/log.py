@@ -13,7 +13,7 @@ from wotcampaign.errors import CampaignError
 from wotcampaign.store.database import UPGRADE, Database
 from wotcampaign.text import quoted
 
-PAGE = 250  # rows read or written at a time; larger pages keep the garbage collector busy
+PAGE = 250  # rows read or written at a time
 # The events that each fold reads. An unknown type falls to the sheets, so that no write can overlook it.
 SCOPES = {"all": "1", "rolls": "type = 'roll'", "sheets": f"type NOT IN {OFF_THE_SHEETS}", "sessions": "place = 0"}
 ENTRY = "id, origin, session, at, utc_offset, secret, void, type, data"
@@ -47,9 +47,8 @@ def link(previous_hash: str, columns: Sequence[Any]) -> str:
     return sha256(previous_hash.encode() + to_json(columns)).hexdigest()
 
 
-def parse(rows: Sequence[Any]) -> list[Entry]:
-    """Entries from rows of the ENTRY columns."""
-    entries = []
+def parse(rows: Sequence[Any]) -> Iterator[Entry]:
+    """Entries from rows of the ENTRY columns: one at a time, so that a fold can drop each before the next is made."""
     for id, origin, session, at, utc_offset, secret, void, type, data in rows:
         try:
             event = EVENTS[type].__pydantic_validator__.validate_json(data)
@@ -58,8 +57,7 @@ def parse(rows: Sequence[Any]) -> list[Entry]:
         except ValidationError:
             hint = "If a newer version wrote it, upgrade. Otherwise look for damage with: wot verify"
             raise CampaignError(f"Event #{id} cannot be read.", hint) from None
-        entries.append(Entry(id, origin, session, at, utc_offset, secret, void, event))
-    return entries
+        yield Entry(id, origin, session, at, utc_offset, secret, void, event)
 
 
 def _unknown(id: int, type: str) -> CampaignError:
@@ -90,13 +88,13 @@ class Log:
             yield from map(Row._make, self.database.salvage(sql, (start, min(start + PAGE, upto))))
 
     def version(self, id: int) -> Entry:
-        return parse(self.database.query(f"SELECT {ENTRY} FROM events WHERE id = ?", (id,)))[0]
+        return next(parse(self.database.query(f"SELECT {ENTRY} FROM events WHERE id = ?", (id,))))
 
     def latest(self, origin: int, known: int) -> Entry:
         """An origin's newest version among the first `known` events."""
         newer = "SELECT max(id) FROM events WHERE origin = ?1 AND replaces IS NOT NULL AND id <= ?2"
         sql = f"SELECT {ENTRY} FROM events WHERE id = coalesce(({newer}), ?1)"
-        return parse(self.database.query(sql, (origin, known)))[0]
+        return next(parse(self.database.query(sql, (origin, known))))
 
     def reach(self, origin: int) -> Position:
         """The earliest position of anything that may rest on an origin: a roll can be moved before its call."""

@@ -4,10 +4,10 @@ A Story is pinned to the events that existed when it was made. The log only grow
 page, holding no lock in between, and still be one consistent view while other processes write.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from wotcampaign.campaign.events import END, LAST, START, Entry, Position
+from wotcampaign.campaign.events import END, LAST, START, Entry, Position, before
 from wotcampaign.campaign.secrets import Redactor
 from wotcampaign.store.log import ENTRY, PAGE, SCOPES, Log, parse
 
@@ -29,10 +29,10 @@ class Story:
             upto = min(upto, (self.log.database.value(openings, (self.known,)), self.known))
         while True:
             page = self._page(after, upto, scope, "ASC", PAGE)
-            yield from self.seen(page)
+            yield from self.seen(parse(page))
             if len(page) < PAGE:
                 return
-            after = page[-1].position
+            after = next(parse(page[-1:])).position
 
     def backwards(
         self, after: Position = START, upto: Position = END, scope: str = "all", struck: bool = False
@@ -40,9 +40,8 @@ class Story:
         """Latest first; with `struck`, void entries too, but no void opening: it may share a live one's position."""
         size = 1  # most callers want only the last entry or two
         while page := self._page(after, upto, scope, "DESC", size, struck):
-            yield from self.seen(page)
-            session, place = page[-1].position
-            upto, size = (session, place - 1), min(size * 4, PAGE)
+            yield from self.seen(parse(page))
+            upto, size = before(next(parse(page[-1:])).position), min(size * 4, PAGE)
 
     def opening(self, session: int) -> Entry | None:
         return next(self.entries((session, -1), (session, 0), "sessions"), None)
@@ -52,17 +51,17 @@ class Story:
         entry = self.log.latest(origin, self.known)
         return next(iter(self.seen([entry])), entry)
 
-    def seen(self, entries: list[Entry]) -> list[Entry]:
+    def seen(self, entries: Iterable[Entry]) -> Iterable[Entry]:
         """What this story's audience gets of these entries."""
         if not self.players:
             return entries
         if self.known < self.now:
-            entries = [entry._replace(secret=self.log.latest(entry.origin, self.now).secret) for entry in entries]
-        return [public for public in map(self.redactor.redact, entries) if public]
+            entries = (entry._replace(secret=self.log.latest(entry.origin, self.now).secret) for entry in entries)
+        return filter(None, map(self.redactor.redact, entries))
 
     def _page(
         self, after: Position, upto: Position, scope: str, order: str, size: int, struck: bool = False
-    ) -> list[Entry]:
+    ) -> list[object]:
         rows: list[object] = []
         live = "(NOT void OR place)" if struck else "NOT void"
         for where, bounds in spans(after, upto)[:: 1 if order == "ASC" else -1]:
@@ -70,7 +69,7 @@ class Story:
                 sql = f"""SELECT {ENTRY} FROM events e WHERE {_CURRENT} AND {SCOPES[scope]} AND {where}
                           AND {live} ORDER BY session {order}, place {order} LIMIT ?"""
                 rows += self.log.database.query(sql, (self.known, *bounds, size - len(rows)))
-        return parse(rows)
+        return rows
 
 
 def spans(after: Position, upto: Position) -> list[tuple[str, tuple[int, ...]]]:
