@@ -42,6 +42,8 @@ def decode(data: bytes, name: str) -> str:
 def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Path]:
     """Yield a temporary name beside `path`. It becomes `path` only if the block ends well."""
     _check_target(path, replace)
+    if path.is_symlink():  # write what it points to, and leave the link
+        _check_target(path := path.resolve(), replace)
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         draft.touch(mode, exist_ok=False)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.importers.samples import DAY, EVENING, HOUR, foundry_message
+from wotcampaign import CampaignError
 from wotcampaign.campaign.imports import read_label
 
 HEADER = "session,character,trait,rating,difficulty,dice"
@@ -260,3 +261,27 @@ def test_the_players_export_comes_back_with_the_players_figures(wot, vale):
 def figures(wot, command):
     stats, keys = wot.json(command), ("rolls", "outcomes", "omens", "successes", "expected_successes", "luck_z")
     return stats["faces"], {row["name"]: [row[key] for key in keys] for row in stats["characters"] if row["rolls"]}
+
+
+def test_a_total_with_no_rating_is_no_omen_and_no_luck(mist, tmp_path):
+    (tmp_path / "r.csv").write_text("character,trait,total\nMara,Lore,30\nMara,Lore,34\n")
+    assert "no part of luck" in " ".join(mist.import_files(tmp_path / "r.csv").remarks)
+    stats = mist.stats().json()
+    assert (stats["rolls"], stats["omens"], stats["luck_z"]) == (2, {}, None)
+    assert mist.amend("last", rating=12, difficulty=30).moment.roll.sum == 22
+
+
+def test_a_column_that_may_mark_secrets_is_never_passed_over(mist, tmp_path):
+    (tmp_path / "r.csv").write_text("character,dice,Hide from players?\nMara,65211,yes\n")
+    with pytest.raises(CampaignError, match="may mark secret rolls"):
+        mist.import_files(tmp_path / "r.csv")
+    assert mist.import_files(tmp_path / "r.csv", columns=["secret=Hide from players?"]).secret == 1
+
+
+def test_a_penalty_alone_leaves_the_rating_to_the_sheet(mist, tmp_path):
+    dice = {"faces": 6, "results": [{"result": face} for face in (6, 6, 5, 4, 4)]}
+    message = {"_id": "a", "timestamp": 1.7e12, "speaker": {"alias": "Mara"}, "flavor": "Climbing vs 30"}
+    (tmp_path / "chat.json").write_text(json.dumps([message | {"rolls": [{"formula": "5d6 - 2", "terms": [dice]}]}]))
+    assert "Session 1 was in progress" in " ".join(mist.import_files(tmp_path / "chat.json").remarks)
+    roll = list(mist.log())[-1].roll
+    assert (roll.rating, roll.modifier, roll.total) == (12, -2, 35)

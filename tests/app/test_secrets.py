@@ -176,3 +176,28 @@ def test_revealing_any_secretly_lifted_condition_veils_the_rolls_that_escaped_it
     assert not mist.roll("Mara", "Climbing", 30).moment.veiled
     mist.reveal(second.id)
     assert list(mist.log())[-1].veiled
+
+
+def test_a_cost_for_a_secret_roll_is_not_pinned_on_a_public_one(mist):
+    mist.roll("Jain", "Climbing", 40, dice="12312")
+    mist.roll("Mara", "Climbing", 30, dice="11111", secret=True)
+    with pytest.raises(CampaignError, match="#6, which players do not see"):
+        mist.cost("the Dark One has marked her")
+    assert mist.cost("the Dark One has marked her", secret=True).moment.character == "Mara"
+
+
+@pytest.mark.parametrize("method", ["set_pools", "set_items"])
+def test_adding_to_something_secret_does_not_show_it_unasked(mist, method):
+    change = getattr(mist, method)
+    change("Mara", "Taint=3", secret=True)
+    with pytest.raises(CampaignError, match="Players do not know of Mara's Taint"):
+        change("Mara", "Taint+=1")
+    change("Mara", "Taint+=1", new=True)
+    assert list(mist.log(players=True))[-1].changes[0].after == "1"
+
+
+def test_an_npcs_condition_is_not_named_on_their_roll(mist):
+    mist.add_character("Innkeeper", {"Bluff": 10}, npc=True)
+    mist.set_conditions("Innkeeper", "Darkfriend=+2")
+    assert mist.roll("Innkeeper", "Bluff", 25).moment.roll.applied == ("Darkfriend: +2",)
+    assert list(mist.log(players=True))[-1].roll.applied == ("+2",)

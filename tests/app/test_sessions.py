@@ -61,3 +61,17 @@ def test_search_takes_punctuation_as_text(mist, query, found):
     mist.roll("Mara", "Climbing", 30, note="after Éowyn")
     mist.scene("霧の山道を登る")
     assert [moment.id for moment in mist.search(query)] == found
+
+
+def test_something_typed_up_later_does_not_make_the_evening_idle(mist):
+    wait(mist, -900)
+    mist.note("Last month's letter.")
+    mist.roll("Mara", "Climbing", 30)
+    wait(mist, 901)
+    assert mist.roll("Mara", "Climbing", 30).moment.session == 1
+
+
+def test_a_session_dated_only_by_its_day_lasts_all_day(wot):
+    wot.play("--when 2026-03-01", "init a.wot --rules wot", "session start")
+    assert "Call" in wot("--when '2026-03-01 19:30' call Climbing 30")
+    assert "idle for 6 days" in wot.fails("--when '2026-03-08 19:00' call Climbing 30")

@@ -189,3 +189,30 @@ def test_help_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True, text=True, check=True).stdout
     assert "recap" in loaded
     assert not {"pydantic", "jinja2", "sqlite_utils", "prompt_toolkit", "starlette"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("note x --when 2026-03-01", "before the command"),
+        ("note '- first'", "Put --"),
+        ("export -o x.xlsx", "no .xlsx"),
+    ],
+)
+def test_a_misplaced_word_gets_advice(wot, mist, command, advice):
+    assert advice in wot.fails(command, status=2)
+
+
+def test_output_goes_through_a_link_but_never_into_a_campaign(wot, mist):
+    Path("latest.html").write_text("old")
+    Path("link.html").symlink_to("latest.html")
+    Path("trap.html").symlink_to("mist.wot")
+    wot("recap -o link.html")
+    assert Path("link.html").is_symlink()
+    assert "The old tower" in Path("latest.html").read_text("utf-8")
+    assert "never overwritten" in wot.fails("recap -o trap.html")
+
+
+def test_stats_for_someone_with_no_sheet(wot, mist):
+    wot.play("Trolloc 20 65211 --npc --rating 9", "mara climb 30 65211", "help")
+    assert [who["name"] for who in wot.json("stats --character trolloc")["characters"]] == ["Trolloc"]

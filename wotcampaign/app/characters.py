@@ -82,7 +82,7 @@ class Characters(Base):
         session: int | None = None,
     ) -> Receipt:
         """`Health=12/12`, `Health-=3`, `Coin=40`, or `Coin=none`."""
-        return self._change(who, texts, partial(changes.change_pool, new=new), note, secret, session)
+        return self._change(who, texts, partial(changes.change_pool, new=new), note, secret, session, new)
 
     def set_items(
         self,
@@ -94,7 +94,7 @@ class Characters(Base):
         session: int | None = None,
     ) -> Receipt:
         """`Rope`, `Arrows=20`, `Arrows-=1`, or `Rope=0`."""
-        return self._change(who, texts, partial(changes.change_item, new=new), note, secret, session)
+        return self._change(who, texts, partial(changes.change_item, new=new), note, secret, session, new)
 
     def set_conditions(
         self,
@@ -158,7 +158,14 @@ class Characters(Base):
         return self._change(who, [status], decide, note, secret, session)
 
     def _change(
-        self, who: str, texts: Sequence[str], decide: Decision, note: str | None, secret: bool, session: int | None
+        self,
+        who: str,
+        texts: Sequence[str],
+        decide: Decision,
+        note: str | None,
+        secret: bool,
+        session: int | None,
+        new: bool = False,
     ) -> Receipt:
         """One event for each character and each change, so that any of them can be corrected alone."""
         if not texts:
@@ -169,6 +176,8 @@ class Characters(Base):
                 for text in texts:
                     sheets = self._sheets(session)
                     event = decide(sheets, sheets.characters[character.id], text)
+                    if not secret and not new:
+                        changes.refuse_exposing(event, sheets, self._sheets(session, players=True))
                     entries.append(action.record(event.but(note=check_note(note)), sheets.session, secret))
             self._settle()
             included = (

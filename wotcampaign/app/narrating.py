@@ -86,14 +86,19 @@ class Narrating(Base):
             return self._receipt([action.record(event, self._sheets(session).session, secret)])
 
     def _costly_roll(self, sheets: Sheets, secret: bool) -> Entry:
-        # A public cost must not land on a secret roll and vanish with it.
-        for entry in self.view(players=not secret).story.backwards(
-            start_of(sheets.session), end_of(sheets.session), "rolls"
-        ):
-            if isinstance(roll := entry.event, Roll):
-                outcome = sheets.ruleset.outcomes.get(roll.ruling or roll.outcome or "")
-                if roll.omen or roll.veiled or (outcome and outcome.key not in SUCCESSES):
-                    return self._entry(entry.origin)
+        story = self.view().story
+        for entry in story.backwards(start_of(sheets.session), end_of(sheets.session), "rolls"):
+            roll = entry.event
+            assert isinstance(roll, Roll)
+            # A veiled roll is taken whatever its outcome, or the choice would give that away.
+            outcome = roll.ruling or roll.outcome
+            if roll.omen or (outcome and (outcome not in SUCCESSES or story.redactor.is_veiled(roll))):
+                if not secret and story.redactor.is_hidden(entry.origin):
+                    raise CampaignError(
+                        f"The cost would follow from #{entry.origin}, which players do not see.",
+                        "Make the cost secret too, or name another roll with --roll ID.",
+                    )
+                return entry
         raise CampaignError(
             f"No roll in session {sheets.session} calls for a cost.", "Name one with --roll ID, or use: thread add TEXT"
         )

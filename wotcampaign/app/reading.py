@@ -139,7 +139,7 @@ class Reading(Base):
 
     def stats(self, session: int | None = None, character: str | None = None, *, players: bool = False) -> Statistics:
         view = self.view(players)
-        only = None if character is None else find_character(view.now, character).id
+        only = None if character is None else self._roller_name(view, character)
         if session is None:
             return statistics(view.tally(), view.now, only)
         sheets = view.sheets(end_of(view.opening(session).session))
@@ -147,7 +147,7 @@ class Reading(Base):
 
     def stats_by_session(self, character: str | None = None, *, players: bool = False) -> list[Figures]:
         view = self.view(players)
-        only = None if character is None else find_character(view.now, character).id
+        only = None if character is None else self._roller_name(view, character)
         tallies = ((opening.session, view.session_tally(opening.session)) for opening in view.openings())
         return [
             statistics(tally, view.now, only).table._replace(name=f"Session {number}")

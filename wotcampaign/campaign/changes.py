@@ -191,6 +191,19 @@ def change_item(sheets: Sheets, character: Character, text: str, new: bool) -> I
     return ItemChanged(character=character.id, name=said.name, by=amount)
 
 
+def refuse_exposing(event: SheetChanged, sheets: Sheets, public: Sheets) -> None:
+    """Adding in the open to what only the GM knows of would start it on the players' sheet, name and all."""
+    known = public.characters.get(event.character)
+    if isinstance(event, PoolChanged | ItemChanged) and (event.by or 0) > 0 and known and not known.npc:
+        true, key = sheets.characters[event.character], name_key(event.name)
+        held = (true.pools, known.pools) if isinstance(event, PoolChanged) else (true.items, known.items)
+        if key in held[0] and key not in held[1]:
+            raise CampaignError(
+                f"Players do not know of {true.name}'s {event.name}, and this would show it to them.",
+                "Make this change secret too. Or add --new to show them just this much.",
+            )
+
+
 DECISIONS: dict[str, Callable[[Sheets, Character, str, bool], SheetChanged]] = {
     TraitChanged.type: change_trait,
     PoolChanged.type: change_pool,

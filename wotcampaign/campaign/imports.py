@@ -20,7 +20,7 @@ LARGEST_MODIFIER = 5
 _AGAINST = r"\b(?:vs|v|versus|against|dc|tn|target|diff|difficulty)(?![^\W\d])[\s.:=]*"
 # "vs 30 on the wall" is a difficulty. "vs 3 trollocs", "vs 3-4" and "vs 2.5" are not.
 _THEN = r"(?=\s*$|\s*[,;:.!?()\]–—-](?!\s?\d)|\s+(?:on|to|up|for|in|at|with|while|roll|result)\b)"
-_FILLER = r"^(?:for|to|rolls?|rolling)\s+|\s+(?:check|roll|test)$"
+_FILLER = r"^(?:and|then|for|to|rolls?|rolling)\s+|\s+(?:check|roll|test)$"
 
 
 class SpeakerMapped(Event):
@@ -50,8 +50,8 @@ def rate_formula(ruleset: Ruleset, formula: Formula) -> tuple[Rating | None, int
     """The rating and the modifier that a formula states; None if it is no roll under these rules."""
     added = sum(formula.added)
     all_five = formula.keeps == KEEPS["expert"]
-    if ruleset.default_rating is None and all_five and not formula.added:
-        return None, 0  # the table added the skill in their heads
+    if ruleset.default_rating is None and all_five and max(formula.added, default=0) <= 0 and added >= -limits.RATING:
+        return None, added  # the table added the skill in their heads, and typed at most a penalty
     tiers = [tier for tier, keeps in KEEPS.items() if keeps == formula.keeps]
     readings: list[Rating] = [*([] if all_five and added > LARGEST_MODIFIER else tiers), *formula.added[:1]]
     for reading in readings:

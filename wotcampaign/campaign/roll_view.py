@@ -117,6 +117,6 @@ def _working(roll: Roll, bonus: int, modifier: int) -> str:
     if roll.automatic:
         return "even five ones would do" if roll.outcome in SUCCESSES else "even five sixes would fall short"
     if roll.sum is None:
-        return ""
+        return "" if roll.total is None else str(roll.total)
     added = "".join(f" {'+' if term > 0 else '−'} {abs(term)}" for term in (bonus, modifier) if term)
     return f"{roll.sum}{added} = {roll.total}" if added else str(roll.total)

@@ -29,6 +29,9 @@ class Redactor:
             return None
         if isinstance(event, Roll):
             if not self.is_veiled(event):
+                if event.modifiers and event.character and self._is_npc(event.character):
+                    unnamed = tuple(modifier._replace(source=None) for modifier in event.modifiers)
+                    return entry._replace(event=event.but(modifiers=unnamed))  # conditions are part of the sheet
                 return entry
             if not event.dice:
                 return None

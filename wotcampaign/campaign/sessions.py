@@ -1,7 +1,7 @@
 """The campaign's start, and its sessions."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from wotcampaign import limits
 from wotcampaign.campaign.calls import DifficultyCalled, check_trait_name
@@ -12,6 +12,7 @@ from wotcampaign.errors import CampaignError
 from wotcampaign.rules import RULESETS, find_ruleset
 from wotcampaign.text import check_name, counted, name_key, parse_number
 
+_BACKDATED = 50  # entries in a row
 _CARRY_ON = "Begin the next one with: session start. Or carry on with: session resume"
 
 
@@ -93,16 +94,22 @@ def check_playing(sheets: Sheets, now: datetime, newest_first: Iterable[Entry]) 
     """Stop this week's rolls from running on into last week's session."""
     if not sheets.session_open:
         raise CampaignError(f"Session {sheets.session} has ended.", _CARRY_ON)
-    # A note typed before tonight's first roll must not hide the gap, so look back as far as the last play.
-    for entry in newest_first:
-        then = datetime.fromisoformat(entry.at)
-        if sheets.house.idle_hours and now - then > timedelta(hours=sheets.house.idle_hours):
-            idle = (
-                counted((now - then).days, "day")
-                if (now - then).days
-                else counted((now - then).seconds // 3600, "hour")
-            )
-            raise CampaignError(f"Session {sheets.session} has been idle for {idle}.", _CARRY_ON)
-        if isinstance(entry.event, (Roll, DifficultyCalled, *BOUNDARIES)):
+    # Look back as far as the last play, so that a note typed before tonight's first roll cannot hide the gap;
+    # and past what is too old, which may only have been typed up later with --when.
+    limit, too_old = timedelta(hours=sheets.house.idle_hours), []
+    for entry in newest_first if limit else ():
+        then = entry.time
+        if then.time() == time.min:  # only the day was given
+            then += timedelta(days=1)
+        if now - then > limit:
+            too_old.append(then)
+            if len(too_old) > _BACKDATED:
+                break
+        elif isinstance(entry.event, (Roll, DifficultyCalled, *BOUNDARIES)):
             return
-        now = then
+        else:
+            now = min(now, then)
+    if too_old:
+        gap = now - max(too_old)
+        idle = counted(gap.days, "day") if gap.days else counted(gap.seconds // 3600, "hour")
+        raise CampaignError(f"Session {sheets.session} has been idle for {idle}.", _CARRY_ON)

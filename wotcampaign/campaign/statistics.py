@@ -174,8 +174,8 @@ class Statistics(NamedTuple):
         }
 
 
-def statistics(tally: Tally, sheets: Sheets, only: int | None = None, now: Sheets | None = None) -> Statistics:
-    """Figures for everyone on `sheets`, or `only` one character. Names come from `now`, when it is later."""
+def statistics(tally: Tally, sheets: Sheets, only: str | None = None, now: Sheets | None = None) -> Statistics:
+    """Figures for everyone on `sheets`, or `only` the one of that name. Names come from `now`, when it is later."""
     named = (now or sheets).characters
     by_id = {roller.character: roller for roller in tally.rollers.values()}
 
@@ -187,10 +187,11 @@ def statistics(tally: Tally, sheets: Sheets, only: int | None = None, now: Sheet
     characters = [
         figures(named[sheet.id].name, sheet.player, sheet.npc, by_id.get(sheet.id) or Roller(sheet.id))
         for sheet in sorted(sheets.characters.values(), key=lambda sheet: sheet.npc)
-        if (sheet.id == only if only else sheet.id in by_id or not sheet.npc)
+        if sheet.id in by_id or not sheet.npc or only
     ]
-    if not only:
-        characters += [figures(roller.npc, None, True, roller) for roller in tally.rollers.values() if roller.npc]
+    characters += [figures(roller.npc, None, True, roller) for roller in tally.rollers.values() if roller.npc]
+    if only:
+        characters = [character for character in characters if name_key(character.figures.name) == name_key(only)][:1]
     table = Figures(sheets.name, add_lines(character.figures.line for character in characters))
     present = {member.id for member in sheets.party}
     return Statistics(

@@ -101,7 +101,11 @@ def _roll_lines(moment: Moment, roll: RollView) -> list[str]:
     """Kept dice are in square brackets and dropped ones in round, so the two differ without colour."""
     dice = "".join(paint(f"[{face}]", "strong") if kept else paint(f"({face})", "faint") for face, kept in roll.faces)
     result = [dice + (paint(" rolled", "faint") if roll.source == "rolled" else "")] if dice else []
-    result += [paint(roll.working, "faint") if roll.automatic else f"sum {roll.working}"] if roll.working else []
+    result += (
+        [paint(roll.working, "faint") if roll.automatic else f"{'total' if roll.sum is None else 'sum'} {roll.working}"]
+        if roll.working
+        else []
+    )
     result += [] if roll.margin is None else [f"margin {roll.margin:+}"]
     if roll.outcome:
         result.append(

@@ -32,7 +32,7 @@ class Time(click.ParamType[datetime]):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
         try:
-            time = datetime.fromisoformat(str(value).strip())
+            time = datetime.now() if value == "now" else datetime.fromisoformat(str(value).strip())
             if 1900 < time.year < 9000:
                 return time if time.tzinfo else time.astimezone()
         except (ValueError, OSError):

@@ -91,6 +91,14 @@ def progress(label: str, length: int) -> Iterator[Callable[[int], object]]:
         yield bar.update
 
 
+def _misplaced(option: str) -> str | None:
+    if option in ("--when", "-c", "--campaign"):
+        return f"{option} goes straight after wot, before the command."
+    if option == "--secret":
+        return "This command logs nothing that can be secret."
+    return None if option.lstrip("-")[:1].isalpha() else "Put -- before text or a number that starts with a dash."
+
+
 def report_error(error: Exception, place: str = "", in_play: bool = False) -> int:
     """Print `Error:` and `Hint:`, and return the exit status."""
     from wotcampaign.cli.root import MODULES
@@ -103,6 +111,8 @@ def report_error(error: Exception, place: str = "", in_play: bool = False) -> in
     elif isinstance(error, click.ClickException):
         context = getattr(error, "ctx", None)
         message, hint = error.format_message(), f"See: {context.command_path if context else 'wot'} --help"
+        if isinstance(error, click.NoSuchOption) and (advice := _misplaced(error.option_name)):
+            message, hint = f"No such option here: {error.option_name}", f"{advice} {hint}"
     elif isinstance(error, OSError):
         message, hint = (
             f"{error.strerror or error}: {error.filename or 'the output'}.",

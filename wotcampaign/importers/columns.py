@@ -22,11 +22,13 @@ HEADERS = {
     "sum": "sum, dice sum, sum of dice, dice total, kept sum",
     "total": "total, total value, roll total",
     "note": "note, notes, comment, comments, description, remarks",
-    "secret": "secret, is secret, gm only, hidden, private, whisper, blind, visibility",
+    "secret": "secret, is secret, secret roll, gm only, gm roll, hidden, hidden roll, "
+    "private, whisper, blind, visibility",
     "public": "public, visible",
 }
 _SYNONYMS = {field: headers.split(", ") for field, headers in HEADERS.items()}
 _DIE = re.compile(r"(?:d|die|dice|roll|r|face)? ?([1-5])")
+_SECRECY = re.compile(r"\b(secret|hid[de]|private|whisper|blind)|^[gd]m$")
 _WORKED_OUT = ("margin", "outcome", "omen", "automatic")  # the further columns of our own export
 HINT = "Name the columns, such as: --column character=Hero --column dice=Throw"
 
@@ -81,6 +83,12 @@ def find_columns(row: Sequence[str], chosen: Chosen) -> Columns | None:
         dice = tuple(range(dice[0], dice[0] + COUNT))
     used = {*dice, *(place for places in found.values() for place in places)}
     unread = [cell.strip() for place, cell in enumerate(row) if cell.strip() and place not in used]
+    for header in unread if not found["secret"] and "secret" not in chosen else ():
+        if _SECRECY.search(_key(header)):
+            raise CampaignError(
+                f"The column {quoted(header)} may mark secret rolls, and players would see them if it were not read.",
+                f'Read it with --column "secret={header}", or leave it out with --column secret=',
+            )
     return Columns({field: places[0] for field, places in found.items() if places}, dice, list(row), unread)
 
 

@@ -87,7 +87,10 @@ class _Sheet:
 
     def read(self, source: Source) -> None:
         if self.columns.unread:
-            self.findings.remarks.append(f"Columns of {self.name} that were not read: {listed(self.columns.unread)}.")
+            self.findings.remarks.append(
+                f"Columns of {self.name} that were not read: {listed(self.columns.unread)}. "
+                "--column FIELD=HEADER reads one."
+            )
         within = f"{self.name}, row"
         for number, row in self._body():
             where = Where(within, number)

@@ -40,6 +40,8 @@ def resolve(
     difficulty: int | None,
     throw: Throw | None,
 ) -> Resolution:
+    if rating is None and throw and throw.source == "total":  # no telling how much of it was the dice
+        return Resolution(total=throw.said)
     keeps = ruleset.keeps(rating)
     bonus = ruleset.bonus(rating) + modifier
     dropped, kept = _keep(throw, keeps, bonus) if throw else ((), None)

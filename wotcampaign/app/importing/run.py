@@ -89,6 +89,7 @@ class ImportRun:
             action.record(roll, arrival.session, arrival.secret, record.time, record.key)
             if roll.trait:
                 traits.setdefault(name_key(roll.trait), roll.trait)
+            counts["only a total"] += roll.total is not None and roll.sum is None
             counts["ungraded"] += roll.difficulty is None
             counts["by default"] += roll.stated is None and roll.rating is not None and not self._on_sheet(roll)
         return ImportReport(
@@ -104,7 +105,11 @@ class ImportRun:
             new_sessions=sorted(self._calendar.opened),
             reasons=[Skipped(why, count, findings.examples[why]) for why, count in findings.skipped.most_common()],
             bad_rows=list(map(str, findings.bad)),
-            remarks=[*findings.remarks, *self._calendar.remarks, *self._remarks(counts["by default"])],
+            remarks=[
+                *findings.remarks,
+                *self._calendar.remarks,
+                *self._remarks(counts["by default"], counts["only a total"]),
+            ],
         )
 
     def _admit(self, record: Record, source: Source, hidden: set[object]) -> None:
@@ -148,7 +153,7 @@ class ImportRun:
             hints = list(dict.fromkeys(row.hint for row in bad if row.hint))[:MOST_LISTED]
             raise CampaignError(
                 "\n  ".join([f"{counted(len(bad), 'row')} cannot be imported, so nothing was:", *map(str, bad)]),
-                "\n  ".join(["Put them right, or import the rest with --skip-bad.", *hints]),
+                "\n  ".join(["Put them right, or import the rest with --skip-bad.", *hints, *self._findings.remarks]),
             )
 
     def _refuse_changed_rows(self) -> None:
@@ -193,7 +198,21 @@ class ImportRun:
     def _on_sheet(self, roll: Roll) -> bool:
         return roll.trait is not None and roll.character in self._before.characters
 
-    def _remarks(self, by_default: int) -> Iterator[str]:
+    def _remarks(self, by_default: int, only_a_total: int) -> Iterator[str]:
+        if only_a_total:
+            yield (
+                f"{counted(only_a_total, 'roll')} gave a total and no rating, so the dice are unknown "
+                "and no part of luck. If that column is the dice alone, undo, and add: --column sum=HEADER"
+            )
+        if (
+            self._before.session
+            and self._before.session_open
+            and max(self._calendar.opened, default=0) > self._before.session
+        ):
+            yield (
+                f"Session {self._before.session} was in progress, and an imported one now comes after it. "
+                f"To play on, start the next session, or give commands --session {self._before.session}."
+            )
         if by_default:
             default = self._before.ruleset.default_rating
             yield f"{counted(by_default, 'roll')} gave no tier and had none on a sheet, and so counted as {default}."

@@ -36,12 +36,16 @@ def export(campaign: "Campaign", format: str | None, output: Path | None, gm: bo
 
     JSONL is lossless and holds every secret; `init --from` restores it. CSV is the players' view.
     """
+    if not format and output and output.suffix.lower() in (".tsv", ".xlsx", ".xls", ".ods"):
+        raise click.UsageError(f"There is no {output.suffix} export. Name a .csv or a .jsonl file.")
     format = format or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
     secrets = gm or format == "jsonl"
     audience = "It includes every secret: keep it from the players." if secrets else "It is the players' view."
     if output and str(output) != "-":
         campaign.export_to(output, format, gm=gm)
-        _report(as_json, f"Wrote {output}. {audience}", file=str(output), format=format, secrets=secrets)
+        _report(
+            as_json, f"Wrote {output} as {format.upper()}. {audience}", file=str(output), format=format, secrets=secrets
+        )
     elif as_json:
         raise click.UsageError("--json reports on a file: add -o FILE.")
     else:

@@ -50,7 +50,7 @@ def recap(
     if str(output) == "-":
         click.echo(text.encode(), nl=False)
         return
-    path = output / name if output and output.is_dir() else output or Path(name)
+    path = output or Path(name)
     files.write_text(path, text)
     _announce(path, [path], gm, open_it, as_json)
 

@@ -30,7 +30,7 @@ def stats(
     sessions = campaign.stats_by_session(character, players=players) if by == "session" else []
     if as_json:
         return print_json(figures.json() | ({"sessions": [row.json() for row in sessions]} if by == "session" else {}))
-    title = figures.characters[0].figures.name if character else figures.table.name
+    title = next((who.figures.name for who in figures.characters), character) if character else figures.table.name
     say(
         paint(
             f"{title}{'' if session is None else f', session {session}'}: {counted(figures.table.rolls, 'roll')}",

@@ -16,29 +16,6 @@ from wotcampaign.cli.sheets import whereabouts
 from wotcampaign.errors import CampaignError
 from wotcampaign.text import visible
 
-HELP = """\
-Rolling
-  call climb 30                    call a difficulty; rolls answer it
-  mara 65211                       her dice, for the open call
-  mara climb 30 65211 up the wall  her own trait and difficulty, and a note
-  mara +2 65211    jain =34        with a modifier; a total
-  roll mara        roll party      the program rolls
-  group jain 66521 mara =27        several answers in one line
-  oppose mara stealth 65211 jain notice 44321
-Story and sheets
-  session start TITLE    scene TITLE    note TEXT    cost TEXT    star
-  jain health-3 an arrow           change a pool, and say why
-  party xp+50                      everyone at the table
-  character add|set|pool|item|condition|show NAME ...
-  secret ...                       before any of these: for your eyes only
-Putting it right
-  undo    redo    void ID    amend last --dice 65212    hide ID    reveal ID
-Looking
-  state    odds    log -n 10    stats    search TEXT    thread list    recap
-
-help COMMAND explains one, and help all lists them. Tab completes.
-Ctrl-C clears the line; Ctrl-D leaves. Everything is saved as you go."""
-
 
 def run_console(desk: Desk) -> None:
     table, campaign = Table(desk), desk.campaign
@@ -62,7 +39,7 @@ def run_console(desk: Desk) -> None:
             for line in map(str.strip, typed.split("\n")):  # a paste may hold several
                 if line.lower() in ("quit", "exit"):
                     return
-                _run(table, line)
+                table.run(line)
         except EOFError:
             return
         except (KeyboardInterrupt, click.Abort):
@@ -71,16 +48,6 @@ def run_console(desk: Desk) -> None:
             report_error(error, in_play=True)
         with suppress(CampaignError):
             shown = desk.campaign.last_id()
-
-
-def _run(table: Table, line: str) -> None:
-    first, _, topic = line.partition(" ")
-    if first.lower() not in ("help", "?"):
-        table.run(line)
-    elif topic:
-        table.run("--help" if topic == "all" else f"{topic} --help")
-    else:
-        say(HELP)
 
 
 def _show_news(desk: Desk, shown: int) -> None:

@@ -6,10 +6,33 @@ import click
 
 from wotcampaign.cli.desk import Desk
 from wotcampaign.cli.options import TIME
-from wotcampaign.cli.output import report_error
+from wotcampaign.cli.output import report_error, say
 from wotcampaign.cli.play.line import arguments
 from wotcampaign.cli.root import wot
 from wotcampaign.errors import CampaignError
+
+HELP = """\
+Rolling
+  call climb 30                    call a difficulty; rolls answer it
+  mara 65211                       her dice, for the open call
+  mara climb 30 65211 up the wall  her own trait and difficulty, and a note
+  mara +2 65211    jain =34        with a modifier; a total
+  roll mara        roll party      the program rolls
+  group jain 66521 mara =27        several answers in one line
+  oppose mara stealth 65211 jain notice 44321
+Story and sheets
+  session start TITLE    scene TITLE    note TEXT    cost TEXT    star
+  jain health-3 an arrow           change a pool, and say why
+  party xp+50                      everyone at the table
+  character add|set|pool|item|condition|show NAME ...
+  secret ...                       before any of these: for your eyes only
+Putting it right
+  undo    redo    void ID    amend last --dice 65212    hide ID    reveal ID
+Looking
+  state    odds    log -n 10    stats    search TEXT    thread list    recap
+
+help COMMAND explains one, and help all lists them. Tab completes.
+Ctrl-C clears the line; Ctrl-D leaves. Everything is saved as you go."""
 
 
 class Table:
@@ -19,6 +42,9 @@ class Table:
         desk.shared = True
 
     def run(self, line: str) -> None:
+        first, _, topic = line.strip().partition(" ")
+        if first.lower() in ("help", "?"):
+            return self.run("--help" if topic == "all" else f"{topic} --help") if topic else say(HELP)
         args = arguments(self.desk, line)
         if args[:1] == ["--when"] and len(args) == 2:  # alone, it dates the lines that follow
             self.when = None if args[1] == "now" else TIME(args[1])
