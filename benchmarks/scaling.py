@@ -40,7 +40,6 @@ OTHERS = (
     "log --last 20",
     "stats --session 1",
     "replay --session 1",
-    "session list",
     "scene 'A door'",
     "thread add 'A debt'",
     "session summary 'Evening {n}.'",
@@ -59,6 +58,7 @@ WHOLE_LOG = (
     "chronicle -o site",
     "amend {first} --mod {n}",
     "character history 'Hero 1'",
+    "session list",
     "log",
 )
 _serial = count(1)

@@ -1,7 +1,6 @@
 """One session of one audience's story, with all that a recap says about it."""
 
 from collections.abc import Iterable
-from copy import deepcopy
 from datetime import datetime
 from typing import NamedTuple
 
@@ -91,7 +90,7 @@ def heading(moments: list[Moment]) -> Heading:
 
 def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: Tally) -> Chapter:
     """Tell one session, moving `sheets` and the campaign's `tally` from its start to its end."""
-    before, own, book, milestones = deepcopy(sheets), Tally(), RecordBook(), list[Honour]()
+    before, own, book, milestones = sheets.copy(), Tally(), RecordBook(), list[Honour]()
     party = {key for key, character in teller.now.characters.items() if not character.npc}
     standing = standing_records([roller for roller in tally.rollers.values() if roller.character in party])
     moments = list(teller.tell(story, sheets))
@@ -103,7 +102,7 @@ def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: 
             if roll.character in party:
                 book.enter(moment, roll, tally)
     milestones += book.broken(standing)
-    after, head = deepcopy(sheets), heading(moments)
+    after, head = sheets.copy(), heading(moments)
     figures = statistics(own, after, now=teller.now)
     won = list(awards(figures, book))
     featured = {moment.anchor for honour in (*milestones, *won) for moment in honour.holders.values() if moment}

@@ -1,12 +1,14 @@
 """The Sheets fold: every character, and the state of the table."""
 
-from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple, TypeVar
 
 from wotcampaign.campaign.events import Entry
 from wotcampaign.rules import RULESETS
 from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset
 from wotcampaign.text import name_key
+
+State = TypeVar("State", "Character", "Sheets")
 
 
 class Trait(NamedTuple):
@@ -92,6 +94,12 @@ class Sheets:
     def apply(self, entry: Entry) -> str | None:
         return entry.event.apply(self, entry)
 
+    def copy(self) -> "Sheets":
+        """Sheets that later events leave alone. Only the dicts are ever changed in place."""
+        return replace(
+            _with_own_dicts(self), characters={id: _with_own_dicts(who) for id, who in self.characters.items()}
+        )
+
     @property
     def ruleset(self) -> Ruleset:
         return RULESETS[self.rules]
@@ -121,3 +129,8 @@ class Sheets:
     def close_calls(self, secret: bool) -> None:
         """Players would notice if something secret closed the public call."""
         self.calls = tuple(call for call in self.calls if secret and not call.secret)
+
+
+def _with_own_dicts(state: State) -> State:
+    values = (getattr(state, name) for name in state.__slots__)
+    return type(state)(*(dict(value) if isinstance(value, dict) else value for value in values))
