@@ -6,9 +6,10 @@ from random import Random
 from typing import NamedTuple
 
 from wotcampaign import Campaign
+from wotcampaign.campaign.belongings import PoolChanged
 from wotcampaign.campaign.calls import DifficultyCalled
-from wotcampaign.campaign.changes import PoolChanged, TraitChanged
 from wotcampaign.campaign.narration import NoteWritten, SceneSet
+from wotcampaign.campaign.traits import TraitChanged
 from wotcampaign.store.action import Action
 
 SKILLS = ("Climbing", "Stealth", "Sword", "Lore", "Riding", "Notice", "Healing", "Barter")

@@ -1,4 +1,4 @@
-from wotcampaign.campaign.beats import LONG_SESSION, scenes
+from wotcampaign.campaign.recap.beats import LONG_SESSION, scenes
 
 
 def arranged(campaign, featured=()):

@@ -4,9 +4,9 @@ from random import Random
 import icepool
 import pytest
 
-from wotcampaign.campaign.annals import Annals
-from wotcampaign.campaign.chapter import read_chapter
 from wotcampaign.campaign.events import end_of, start_of
+from wotcampaign.campaign.recap.annals import Annals
+from wotcampaign.campaign.recap.chapter import read_chapter
 
 
 def chapter(campaign, session=None):

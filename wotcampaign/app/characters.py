@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from wotcampaign.app.base import Base, Receipt
-from wotcampaign.campaign import changes
+from wotcampaign.campaign.belongings import change_item, change_pool, refuse_exposing
 from wotcampaign.campaign.characters import (
     CharacterAdded,
     CharacterDescribed,
@@ -15,8 +15,10 @@ from wotcampaign.campaign.characters import (
     StatusChanged,
     check_character_name,
 )
+from wotcampaign.campaign.conditions import change_condition
 from wotcampaign.campaign.names import PARTY, find_trait, matches
 from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.campaign.traits import change_trait, starting_traits
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import check_name, check_note, listed, name_key
@@ -45,9 +47,7 @@ class Characters(Base):
             sheets = self._sheets(session)
             event = CharacterAdded(
                 name=check_character_name(name, self._sheets().characters.values()),
-                traits=tuple(
-                    (self._spelled(trait), rating) for trait, rating in changes.starting_traits(sheets, texts, new)
-                ),
+                traits=tuple((self._spelled(trait), rating) for trait, rating in starting_traits(sheets, texts, new)),
                 player=check_name(player, "player's name") if player else None,
                 npc=npc,
                 description=check_note(description, "description"),
@@ -67,7 +67,7 @@ class Characters(Base):
         """`Climbing=14`, `Climbing+=2`, `Body=expert`, or `Climbing=none`."""
 
         def decide(sheets: Sheets, character: Character, text: str) -> SheetChanged:
-            event = changes.change_trait(sheets, character, text, new)
+            event = change_trait(sheets, character, text, new)
             return event.but(name=self._spelled(event.name))
 
         return self._change(who, texts, decide, note, secret, session)
@@ -82,7 +82,7 @@ class Characters(Base):
         session: int | None = None,
     ) -> Receipt:
         """`Health=12/12`, `Health-=3`, `Coin=40`, or `Coin=none`."""
-        return self._change(who, texts, partial(changes.change_pool, new=new), note, secret, session, new)
+        return self._change(who, texts, partial(change_pool, new=new), note, secret, session, new)
 
     def set_items(
         self,
@@ -94,7 +94,7 @@ class Characters(Base):
         session: int | None = None,
     ) -> Receipt:
         """`Rope`, `Arrows=20`, `Arrows-=1`, or `Rope=0`."""
-        return self._change(who, texts, partial(changes.change_item, new=new), note, secret, session, new)
+        return self._change(who, texts, partial(change_item, new=new), note, secret, session, new)
 
     def set_conditions(
         self,
@@ -108,7 +108,7 @@ class Characters(Base):
         """`Wounded=-2`, `Cursed=-4tiers`, `Wanted`, or `Cursed=none`; on one trait, or on all."""
 
         def decide(sheets: Sheets, character: Character, text: str) -> SheetChanged:
-            return changes.change_condition(
+            return change_condition(
                 sheets, character, text, trait and self._spelled(find_trait(sheets, trait, character))
             )
 
@@ -177,7 +177,7 @@ class Characters(Base):
                     sheets = self._sheets(session)
                     event = decide(sheets, sheets.characters[character.id], text)
                     if not secret and not new:
-                        changes.refuse_exposing(event, sheets, self._sheets(session, players=True))
+                        refuse_exposing(event, sheets, self._sheets(session, players=True))
                     entries.append(action.record(event.but(note=check_note(note)), sheets.session, secret))
             self._settle()
             included = (

@@ -5,14 +5,15 @@ from functools import cache
 
 from wotcampaign.app.base import MOST_LISTED, Base, Id, Receipt
 from wotcampaign.campaign.amendments import follow
-from wotcampaign.campaign.changes import ConditionAdded, TraitChanged
 from wotcampaign.campaign.characters import check_character_name
+from wotcampaign.campaign.conditions import ConditionAdded
 from wotcampaign.campaign.corrections import stranded
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, before
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import BOUNDARIES, CampaignStarted
 from wotcampaign.campaign.telling import subject
+from wotcampaign.campaign.traits import TraitChanged
 from wotcampaign.errors import CampaignError
 from wotcampaign.text import counted
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from wotcampaign.app.base import Base
 from wotcampaign.app.view import View
-from wotcampaign.campaign.chapter import Chapter, Heading, heading, read_chapter, session_title
 from wotcampaign.campaign.events import end_of, start_of
-from wotcampaign.campaign.highlights import Highlight
+from wotcampaign.campaign.recap.chapter import Chapter, Heading, heading, read_chapter, session_title
+from wotcampaign.campaign.recap.highlights import Highlight
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.statistics import statistics
 from wotcampaign.campaign.tally import Tally

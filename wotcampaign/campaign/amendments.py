@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from wotcampaign import limits
-from wotcampaign.campaign import changes
+from wotcampaign.campaign.belongings import ItemChanged, PoolChanged, change_item, change_pool
 from wotcampaign.campaign.calls import DifficultyCalled, parse_difficulty
+from wotcampaign.campaign.changes import REMOVE
 from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed, SheetChanged
+from wotcampaign.campaign.conditions import ConditionAdded, change_condition
 from wotcampaign.campaign.events import Entry, Event
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet, set_rule
 from wotcampaign.campaign.names import find_character, find_trait, pick
@@ -14,13 +16,19 @@ from wotcampaign.campaign.rolls import Roll, Stance, chances, make_roll, take_st
 from wotcampaign.campaign.sessions import CampaignStarted, SessionStarted
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.telling import subject
+from wotcampaign.campaign.traits import TraitChanged, change_trait, starting_traits
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.text import check_name, check_note, check_text, listed, name_key, parse_number
 
 Edits = dict[str, Any]  # each function takes out the edits that it uses
-BEARS_ON_ROLLS = (CharacterAdded.type, changes.TraitChanged.type, changes.ConditionAdded.type, HouseRuleSet.type)
+BEARS_ON_ROLLS = (CharacterAdded.type, TraitChanged.type, ConditionAdded.type, HouseRuleSet.type)
 
+_DECISIONS: dict[str, Callable[[Sheets, Character, str, bool], SheetChanged]] = {
+    TraitChanged.type: change_trait,
+    PoolChanged.type: change_pool,
+    ItemChanged.type: change_item,
+}
 _WORDING: dict[str, Callable[[str], str | None]] = {
     "note": check_note,
     "summary": lambda text: check_note(text, "summary"),
@@ -50,7 +58,7 @@ def amend(sheets: Sheets, event: Event, edits: Edits) -> Event:
             event = event.but(difficulty=parse_difficulty(sheets, edits.pop("difficulty")))
     elif isinstance(event, CharacterAdded):
         event = event.but(
-            traits=changes.starting_traits(sheets, edits.pop("values", ()), edits.get("new", False), event.traits)
+            traits=starting_traits(sheets, edits.pop("values", ()), edits.get("new", False), event.traits)
         )
         event = event.but(npc=edits.pop("npc", event.npc))
     elif isinstance(event, SheetChanged | HouseRuleSet | DifficultyNamed):
@@ -118,7 +126,7 @@ def _amend_roll(sheets: Sheets, roll: Roll, edits: Edits) -> Roll:
         changed["throw"] = edits.pop("throw")
     if "difficulty" in edits:
         typed = edits.pop("difficulty")
-        changed["difficulty"] = None if typed == changes.REMOVE else parse_difficulty(sheets, typed)
+        changed["difficulty"] = None if typed == REMOVE else parse_difficulty(sheets, typed)
     if changed or stance != roll.stance:
         roll = regrade(sheets, roll, stance, **changed)
     return _rule_on(sheets, roll, edits)
@@ -157,7 +165,7 @@ def _rule_on(sheets: Sheets, roll: Roll, edits: Edits) -> Roll:
     if "outcome" not in edits:
         return roll.but(reason=check_text(edits.pop("reason"), "reason")) if roll.ruling and "reason" in edits else roll
     typed = name_key(edits.pop("outcome")).replace(" ", "_").replace("-", "_")
-    if typed == changes.REMOVE:
+    if typed == REMOVE:
         return roll.but(ruling=None, reason=None)
     ruling = pick(typed, sheets.ruleset.outcomes, "outcome")
     reason = check_note(edits.pop("reason", None) or edits.pop("note", None), "reason")
@@ -169,7 +177,7 @@ def _rule_on(sheets: Sheets, roll: Roll, edits: Edits) -> Roll:
 def _amend_change(sheets: Sheets, event: SheetChanged | HouseRuleSet | DifficultyNamed, edits: Edits) -> Event:
     if isinstance(event, SheetChanged) and "character" in edits:
         event = event.but(character=find_character(sheets, edits.pop("character")).id)
-    if isinstance(event, changes.ConditionAdded) and "trait" in edits:
+    if isinstance(event, ConditionAdded) and "trait" in edits:
         typed = edits.pop("trait")
         event = event.but(trait=find_trait(sheets, typed) if typed else None)
     name = getattr(event, "rule", None) or getattr(event, "name", None)
@@ -180,9 +188,9 @@ def _amend_change(sheets: Sheets, event: SheetChanged | HouseRuleSet | Difficult
     new: Event | None = None
     if not isinstance(event, SheetChanged):
         new = set_rule(sheets, text)
-    elif isinstance(event, changes.ConditionAdded):
-        new = changes.change_condition(sheets, sheets.characters[event.character], text, event.trait)
-    elif decide := changes.DECISIONS.get(event.type):
+    elif isinstance(event, ConditionAdded):
+        new = change_condition(sheets, sheets.characters[event.character], text, event.trait)
+    elif decide := _DECISIONS.get(event.type):
         new = decide(sheets, sheets.characters[event.character], text, edits.get("new", False))
     if more or new is None or new.type != event.type:
         raise CampaignError(

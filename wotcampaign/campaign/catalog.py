@@ -1,6 +1,17 @@
 """Every kind of event, by its stored name."""
 
-from wotcampaign.campaign import calls, changes, characters, house_rules, imports, narration, rolls, sessions
+from wotcampaign.campaign import (
+    belongings,
+    calls,
+    characters,
+    conditions,
+    house_rules,
+    imports,
+    narration,
+    rolls,
+    sessions,
+    traits,
+)
 from wotcampaign.campaign.events import Event
 
 _KINDS: tuple[type[Event], ...] = (
@@ -15,11 +26,11 @@ _KINDS: tuple[type[Event], ...] = (
     characters.CharacterDescribed,
     characters.PlayerChanged,
     characters.StatusChanged,
-    changes.TraitChanged,
-    changes.PoolChanged,
-    changes.ItemChanged,
-    changes.ConditionAdded,
-    changes.ConditionLifted,
+    traits.TraitChanged,
+    belongings.PoolChanged,
+    belongings.ItemChanged,
+    conditions.ConditionAdded,
+    conditions.ConditionLifted,
     calls.DifficultyCalled,
     calls.CallClosed,
     rolls.Roll,

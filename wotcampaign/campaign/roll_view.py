@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wotcampaign.campaign.changes import effect_label
+from wotcampaign.campaign.conditions import effect_label
 from wotcampaign.campaign.rolls import Modifier, Roll
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.rules.ruleset import FAILURES, OMENS, OUTCOMES, SUCCESSES, Omen, Outcome, Rating, rating_label

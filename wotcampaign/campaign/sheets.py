@@ -1,7 +1,7 @@
 """The Sheets fold: every character, and the state of the table."""
 
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from wotcampaign.campaign.events import Entry
 from wotcampaign.rules import RULESETS
@@ -132,5 +132,6 @@ class Sheets:
 
 
 def _with_own_dicts(state: State) -> State:
-    values = (getattr(state, name) for name in state.__slots__)
-    return type(state)(*(dict(value) if isinstance(value, dict) else value for value in values))
+    values: list[Any] = [getattr(state, name) for name in state.__slots__]
+    values = [dict(value) if isinstance(value, dict) else value for value in values]
+    return type(state)(*values)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from wotcampaign.campaign.belongings import ItemChanged, PoolChanged
 from wotcampaign.campaign.calls import CallClosed, DifficultyCalled, call_label
-from wotcampaign.campaign.changes import ConditionAdded, ConditionLifted, ItemChanged, PoolChanged, TraitChanged
 from wotcampaign.campaign.characters import (
     CharacterAdded,
     CharacterDescribed,
@@ -14,6 +14,7 @@ from wotcampaign.campaign.characters import (
     SheetChanged,
     StatusChanged,
 )
+from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
 from wotcampaign.campaign.events import Entry, Event
 from wotcampaign.campaign.facts import Change, changes, fact_label, facts
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet, rule_label
@@ -24,6 +25,7 @@ from wotcampaign.campaign.rolls import Contest, Roll
 from wotcampaign.campaign.secrets import Redactor
 from wotcampaign.campaign.sessions import CampaignStarted, SessionEnded, SessionResumed, SessionStarted
 from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.campaign.traits import TraitChanged
 from wotcampaign.rules.ruleset import rating_label
 from wotcampaign.text import listed
 

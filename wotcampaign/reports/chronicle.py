@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment
 
-from wotcampaign.campaign.annals import Annals
-from wotcampaign.campaign.chapter import Chapter
-from wotcampaign.campaign.honours import ESTABLISHED, awards
+from wotcampaign.campaign.recap.annals import Annals
+from wotcampaign.campaign.recap.chapter import Chapter
+from wotcampaign.campaign.recap.honours import ESTABLISHED, awards
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.statistics import Statistics
 from wotcampaign.reports.luck import Luck

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from wotcampaign.campaign.beats import beats
-from wotcampaign.campaign.chapter import Chapter, Heading
+from wotcampaign.campaign.recap.beats import beats
+from wotcampaign.campaign.recap.chapter import Chapter, Heading
 from wotcampaign.reports.luck import Luck
 
 FORMATS = ("html", "md")

@@ -5,8 +5,8 @@ from typing import Any
 
 from jinja2 import Environment
 
-from wotcampaign.campaign.chapter import Chapter
 from wotcampaign.campaign.facts import Change
+from wotcampaign.campaign.recap.chapter import Chapter
 from wotcampaign.campaign.sheets import Character
 from wotcampaign.campaign.telling import subject
 from wotcampaign.reports.recap import Page

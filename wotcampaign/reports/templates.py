@@ -12,10 +12,10 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 from markupsafe import Markup
 
 from wotcampaign import files
-from wotcampaign.campaign.changes import effect_label
+from wotcampaign.campaign.conditions import effect_label
 from wotcampaign.campaign.facts import Change, fact_label
-from wotcampaign.campaign.highlights import one_in
-from wotcampaign.campaign.honours import pips_words
+from wotcampaign.campaign.recap.highlights import one_in
+from wotcampaign.campaign.recap.honours import pips_words
 from wotcampaign.campaign.statistics import FEW_ROLLS, Figures
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.markdown import literal, note_html, note_markdown, note_text

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from wotcampaign.campaign.chapter import Chapter
 from wotcampaign.campaign.facts import Change
-from wotcampaign.campaign.highlights import Highlight, one_in
-from wotcampaign.campaign.honours import Honour, RecordBook
+from wotcampaign.campaign.recap.chapter import Chapter
+from wotcampaign.campaign.recap.highlights import Highlight, one_in
+from wotcampaign.campaign.recap.honours import Honour, RecordBook
 
 RAREST = 10  # rolls in the hall of records
 OWN = 3  # best and worst moments on a character's page

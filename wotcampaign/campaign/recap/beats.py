@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from wotcampaign.campaign.changes import PoolChanged, TraitChanged
+from wotcampaign.campaign.belongings import PoolChanged
 from wotcampaign.campaign.characters import CharacterAdded, SheetChanged, StatusChanged
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
 from wotcampaign.campaign.rolls import Contest, Roll
 from wotcampaign.campaign.telling import Moment
+from wotcampaign.campaign.traits import TraitChanged
 from wotcampaign.text import listed
 
 LONG_SESSION = 120  # rolls; past this, stretches of routine dice are folded away

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from wotcampaign.campaign.beats import Scene, scenes
 from wotcampaign.campaign.calls import CallClosed
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
-from wotcampaign.campaign.highlights import Highlight, remarkable, shortlist
-from wotcampaign.campaign.honours import Honour, RecordBook, awards, firsts, standing_records
+from wotcampaign.campaign.recap.beats import Scene, scenes
+from wotcampaign.campaign.recap.highlights import Highlight, remarkable, shortlist
+from wotcampaign.campaign.recap.honours import Honour, RecordBook, awards, firsts, standing_records
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import BOUNDARIES, SessionStarted
 from wotcampaign.campaign.sheets import Character, Sheets

@@ -1,0 +1,103 @@
+"""Pools, counters and items."""
+
+from wotcampaign.campaign.changes import parse_change, require_held
+from wotcampaign.campaign.characters import SheetChanged
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.names import refuse_lookalike
+from wotcampaign.campaign.sheets import Character, Item, Pool, Sheets
+from wotcampaign.errors import CampaignError
+from wotcampaign.text import name_key, parse_number
+
+
+class PoolChanged(SheetChanged):
+    type = "pool_changed"
+
+    name: str
+    to: int | None = None
+    by: int | None = None
+    maximum: int | None = None  # with none of the three, the pool leaves the sheet
+
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
+        key = name_key(self.name)
+        if self.to is None and self.by is None and self.maximum is None:
+            return None if character.pools.pop(key, None) else f"{character.name} has no {self.name}"
+        if key not in character.pools and (self.by or 0) < 0:
+            return f"{character.name} has no {self.name}"
+        name, value, maximum = character.pools.get(key, Pool(self.name, 0, None))
+        value = value + (self.by or 0) if self.to is None else self.to
+        maximum = maximum if self.maximum is None else self.maximum
+        # A pool stays between empty and full. A counter has no maximum, and can run into debt.
+        character.pools[key] = Pool(name, value if maximum is None else max(0, min(value, maximum)), maximum)
+        return None
+
+
+def change_pool(sheets: Sheets, character: Character, text: str, new: bool) -> PoolChanged:
+    said = parse_change(text, "Health=12/12 or Health-=3")
+    if said.removes or (said.operator != "=" and said.step() < 0):
+        require_held(character, said, [pool.name for pool in character.pools.values()], "pool")
+    elif not new:
+        refuse_lookalike(
+            said.name, {pool.name for c in sheets.characters.values() for pool in c.pools.values()}, "pool"
+        )
+    if said.removes:
+        return PoolChanged(character=character.id, name=said.name)
+    if said.operator != "=":
+        return PoolChanged(character=character.id, name=said.name, by=said.step())
+    value, slash, most = said.value.partition("/")
+    to = parse_number(value, "value") if value else None
+    maximum = parse_number(most, "maximum") if slash else None
+    old = character.pools.get(name_key(said.name))
+    ceiling = maximum if slash or old is None else old.maximum
+    if ceiling is not None and not 0 <= (to or 0) <= ceiling:
+        raise CampaignError(
+            f"{said.name} cannot be {to or 0} out of {ceiling}.",
+            f"A pool runs from 0 to its maximum. Set both with {said.name}=VALUE/MAXIMUM.",
+        )
+    return PoolChanged(character=character.id, name=said.name, to=to, maximum=maximum)
+
+
+class ItemChanged(SheetChanged):
+    type = "item_changed"
+
+    name: str
+    to: int | None = None
+    by: int = 0
+
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
+        key = name_key(self.name)
+        name, held = character.items.get(key, Item(self.name, 0))
+        quantity = held + self.by if self.to is None else self.to
+        if quantity < 0 or quantity == held == 0:
+            return f"{character.name} has {held or 'no'} {name}"
+        character.items[key] = Item(name, quantity)
+        if quantity == 0:
+            del character.items[key]
+        return None
+
+
+def change_item(sheets: Sheets, character: Character, text: str, new: bool) -> ItemChanged:
+    said = parse_change(text if "=" in text else f"{text}+=1", "Rope, Arrows=20 or Arrows-=1")
+    amount, held = 0 if said.removes else said.step(), [item.name for item in character.items.values()]
+    if amount <= 0:
+        require_held(character, said, held, "item")
+        name, quantity = character.items[name_key(said.name)]
+        if amount + (0 if said.operator == "=" else quantity) < 0:
+            raise CampaignError(f"{character.name} has only {quantity} {name}.", f"Take them all with {name}=0.")
+    elif not new:
+        refuse_lookalike(said.name, held, "item")
+    if said.operator == "=":
+        return ItemChanged(character=character.id, name=said.name, to=amount)
+    return ItemChanged(character=character.id, name=said.name, by=amount)
+
+
+def refuse_exposing(event: SheetChanged, sheets: Sheets, public: Sheets) -> None:
+    """Adding in the open to what only the GM knows of would start it on the players' sheet, name and all."""
+    known = public.characters.get(event.character)
+    if isinstance(event, PoolChanged | ItemChanged) and (event.by or 0) > 0 and known and not known.npc:
+        true, key = sheets.characters[event.character], name_key(event.name)
+        held = (true.pools, known.pools) if isinstance(event, PoolChanged) else (true.items, known.items)
+        if key in held[0] and key not in held[1]:
+            raise CampaignError(
+                f"Players do not know of {true.name}'s {event.name}, and this would show it to them.",
+                "Make this change secret too. Or add --new to show them just this much.",
+            )

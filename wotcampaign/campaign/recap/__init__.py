@@ -1,0 +1,1 @@
+"""What recaps and the chronicle say of a story, before any page is drawn."""
