@@ -29,7 +29,9 @@ class Database:
         try:
             # rw never creates a file, falls back to reading, and can recover from a crash where ro cannot.
             uri = f"{path.resolve().as_uri()}?mode=rw"
-            self.connection = sqlite3.connect(uri, PATIENCE, uri=True, isolation_level=None, check_same_thread=False)
+            self.connection = sqlite3.connect(
+                uri, timeout=PATIENCE, uri=True, isolation_level=None, check_same_thread=False
+            )
         except sqlite3.Error as error:
             raise self.plain(error) from error
         self.format = FORMAT
