@@ -53,6 +53,11 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text.strip().replace("−", "-")) is not None
 
 
+def is_modifier(word: str) -> bool:
+    """A number with its sign: in a roll, `+2` is added and `2` is a difficulty."""
+    return re.fullmatch(r"[+−-]\d+", word) is not None
+
+
 def parse_number(value: str | int, what: str, limit: int = limits.NUMBER) -> int:
     if isinstance(value, str) and not is_number(value):
         raise CampaignError(f"The {what} {quoted(value)} is not a whole number.", "Type digits, such as 12.")

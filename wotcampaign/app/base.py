@@ -152,7 +152,7 @@ class Base:
     def _character(self, sheets: Sheets, name: str, players: bool = False) -> Character:
         """A character on sheets that may be from the past, by the name they had then or have now."""
         now = self._sheets(players=players)
-        if sheets is now or not matches(name, [character.name for character in now.characters.values()]):
+        if sheets is now or not matches(name, now.character_names()):
             return find_character(sheets, name)
         character = find_character(now, name)
         if character.id not in sheets.characters:
@@ -163,6 +163,11 @@ class Base:
                 else f"Bring them in earlier with: amend {character.id} --session {max(sheets.session - 1, 0)}",
             )
         return sheets.characters[character.id]
+
+    def _party(self, session: int | None) -> list[Character]:
+        """The party as players know it: leaving out someone who died in secret would tell them."""
+        characters = self._sheets(session).characters
+        return [characters[member.id] for member in self._sheets(session, players=True).party]
 
     def _spelled(self, trait: str) -> str:
         """As the table already spells it. A secret sheet's spelling must not show through."""
@@ -184,7 +189,7 @@ class Base:
         view = self.view()
         if id == "last":
             origin = self._log.last_origin(void)
-        elif not is_number(str(id)) and matches(str(id), [who.name for who in view.now.characters.values()]):
+        elif not is_number(str(id)) and matches(str(id), view.now.character_names()):
             origin = find_character(view.now, str(id)).id  # a name stands for the event that added them
         else:
             origin = self._row(id).origin

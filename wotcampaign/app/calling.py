@@ -118,7 +118,7 @@ class Calling(Rolling):
     def odds_for(self, words: Sequence[str], *, mod: Number = 0, players: bool = False) -> Chances:
         """Read `[CHARACTER | party] [TRAIT] [DIFFICULTY]`, or `RATING DIFFICULTY` under this campaign's house rules."""
         sheets = self._sheets(players=players)
-        names = [PARTY, *(character.name for character in sheets.characters.values())]
+        names = [PARTY, *sheets.character_names()]
         traits = list(sheets.trait_names().values())
         if (
             words

@@ -186,13 +186,12 @@ class Characters(Base):
             return self._receipt(entries, *included)
 
     def _several(self, who: str, session: int | None) -> list[Character]:
-        sheets = self._sheets(session)
         if name_key(who) == PARTY:
-            # The party as players know it: leaving out someone who died in secret would tell them.
-            if party := [sheets.characters[member.id] for member in self._sheets(session, players=True).party]:
+            if party := self._party(session):
                 return party
             raise CampaignError("Nobody is in the party.", "Add a character with: character add NAME")
-        whole = matches(who, [character.name for character in sheets.characters.values()])
+        sheets = self._sheets(session)
+        whole = matches(who, sheets.character_names())
         names = [who] if whole or "," not in who else [name for name in who.split(",") if name.strip()] or [who]
         return list(
             {character.id: character for character in (self._character(sheets, name) for name in names)}.values()

@@ -25,13 +25,9 @@ class Correcting(Base):
         """Strike events out of the story. They stay in the raw log."""
 
         def objection(entry: Entry) -> str | None:
-            return (
-                "the campaign's start, which stays"
-                if isinstance(entry.event, CampaignStarted)
-                else "already void"
-                if entry.void
-                else None
-            )
+            if isinstance(entry.event, CampaignStarted):
+                return "the campaign's start, which stays"
+            return "already void" if entry.void else None
 
         with self.action("void"):
             entries = self._each(ids, objection)
@@ -68,14 +64,10 @@ class Correcting(Base):
 
     def reveal(self, *ids: Id) -> Receipt:
         def objection(entry: Entry) -> str | None:
+            if entry.secret:
+                return None
             causes = self.view().story.redactor.causes(entry)
-            return (
-                None
-                if entry.secret
-                else f"not secret itself, but rests on #{causes[0]}, which is"
-                if causes
-                else "not secret"
-            )
+            return f"not secret itself, but rests on #{causes[0]}, which is" if causes else "not secret"
 
         with self.action("reveal"):
             return self._revised(
@@ -86,13 +78,9 @@ class Correcting(Base):
         """Put moments among their recap's highlights, or take them out."""
 
         def objection(entry: Entry) -> str | None:
-            return (
-                "void"
-                if entry.void
-                else f"{'already' if starred else 'not'} starred"
-                if entry.event.starred == starred
-                else None
-            )
+            if entry.void:
+                return "void"
+            return f"{'already' if starred else 'not'} starred" if entry.event.starred == starred else None
 
         with self.action("star"):
             revisions = [

@@ -92,7 +92,8 @@ class Reading(Base):
 
         def sheets(point: str) -> Sheets:
             if point[:1].lower() == "s" and point[1:].isdecimal():
-                return self.state(session=int(point[1:20]), players=players).sheets
+                view = self.view(players)
+                return view.sheets(end_of(view.opening(int(point[1:20])).session))
             return self.view(players, point).sheets()
 
         return [

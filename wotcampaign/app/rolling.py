@@ -66,7 +66,7 @@ class Rolling(Base):
         """Several rolls as one action: each name with its dice, `=TOTAL` or None. By default, the party's."""
         with self.action("roll") as action:
             sheets = self._playing(action, session)
-            party = [sheets.characters[member.id] for member in self._sheets(session, players=True).party]
+            party = self._party(session)
             hands = [(self._roller(sheets, name), hand) for name, hand in throws or ()]
             rolls, rolled, call = [], [], None
             for who, hand in hands or [(member, None) for member in party]:

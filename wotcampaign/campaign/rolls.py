@@ -162,9 +162,6 @@ def chances(sheets: Sheets, stance: Stance, difficulty: int) -> Odds:
 
 
 def contest_chances(sheets: Sheets, first: Stance, second: Stance) -> tuple[int, int, int]:
-    for stance in (first, second):
-        if stance.rating is None:
-            raise missing_rating(sheets, stance)
     keeps = sheets.ruleset.keeps
     return contest_odds(keeps(first.rating), keeps(second.rating), _bonus(sheets, first) - _bonus(sheets, second))
 

@@ -113,6 +113,9 @@ class Sheets:
             if not character.npc and character.status == "active" and character.id not in self.absent
         ]
 
+    def character_names(self) -> list[str]:
+        return [character.name for character in self.characters.values()]
+
     def trait_names(self) -> dict[str, str]:
         """Every trait that the campaign knows, by key, as first spelled."""
         names = {name_key(domain): domain for domain in self.domains}

@@ -105,9 +105,6 @@ class Tally:
         if outcome and margin is not None:
             _count_grade(roller, line, outcome, margin, roll.odds)
 
-    def total(self) -> Line:
-        return add_lines(line for roller in self.rollers.values() for line in roller.lines.values())
-
 
 def _count_grade(roller: Roller, line: Line, outcome: str, margin: int, odds: tuple[int, ...]) -> None:
     line.actual[_PLACE[outcome]] += 1

@@ -57,10 +57,6 @@ class Named(click.types.StringParamType):
         return []
 
 
-def _characters(sheets: "Sheets") -> list[str]:
-    return [character.name for character in sheets.characters.values()]
-
-
 def _attempts(sheets: "Sheets") -> list[str]:
     return [*sheets.trait_names().values(), *sheets.difficulties]
 
@@ -73,10 +69,10 @@ def _held(kind: str) -> Named:
 
 
 PROSE, TIME = Prose(), Time()
-CHARACTER = Named("character", _characters)
-WHO = Named("who", lambda sheets: [*_characters(sheets), "party"])
+CHARACTER = Named("character", lambda sheets: sheets.character_names())
+WHO = Named("who", lambda sheets: [*sheets.character_names(), "party"])
 ATTEMPT = Named("trait", _attempts)
-ANY_NAME = Named("name", lambda sheets: _characters(sheets) + _attempts(sheets))
+ANY_NAME = Named("name", lambda sheets: sheets.character_names() + _attempts(sheets))
 TRAITS, POOLS, ITEMS, CONDITIONS = map(_held, ("traits", "pools", "items", "conditions"))
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")

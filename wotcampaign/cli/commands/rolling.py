@@ -1,18 +1,16 @@
 """Calls, rolls and odds."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from wotcampaign.cli import options
 from wotcampaign.cli.output import paint, print_json, say
+from wotcampaign.text import is_modifier
 
 if TYPE_CHECKING:
     from wotcampaign.app import Campaign
     from wotcampaign.app.base import Receipt
-
-_attempt = click.argument("words", metavar="[TRAIT] [DIFFICULTY]", nargs=-1, type=options.ATTEMPT)
 
 
 @click.command()
@@ -52,7 +50,7 @@ def call(
 
 @click.command()
 @click.argument("character", type=options.WHO)
-@_attempt
+@click.argument("words", metavar="[TRAIT] [DIFFICULTY]", nargs=-1, type=options.ATTEMPT)
 @click.option("--dice", metavar="65421", help="The five dice from the table.")
 @click.option("--sum", metavar="N", help="The sum of the dice that count.")
 @click.option("--total", metavar="N", help="The total, with rating and modifiers.")
@@ -75,7 +73,7 @@ def roll(campaign: "Campaign", character: str, words: tuple[str, ...], **given: 
     for word in words:
         if looks_like_dice(word) and given["dice"] is None:
             given["dice"] = word
-        elif re.fullmatch(r"[+−-]\d+", word):
+        elif is_modifier(word):
             if given["mod"] != "0":
                 raise click.UsageError(f"The roll has two modifiers, {given['mod']} and {word}. Add them up.")
             given["mod"] = word
@@ -140,7 +138,7 @@ def oppose(
     for word in (word for word in words if word != "vs"):
         if looks_like_dice(word) or word.startswith("=") or word == "roll":
             hands[len(names) > 2] = word
-        elif re.fullmatch(r"[+−-]\d+", word):
+        elif is_modifier(word):
             mods[len(names) > 2] = word
         else:
             names.append(word)

@@ -11,10 +11,9 @@ from wotcampaign.cli.play.words import Word, literal
 from wotcampaign.cli.root import MODULES, wot
 from wotcampaign.dice import COUNT, looks_like_dice
 from wotcampaign.errors import CampaignError
-from wotcampaign.text import is_number, listed, quoted
+from wotcampaign.text import is_modifier, is_number, listed, quoted
 
 _TOTAL = re.compile(r"=-?\d+")
-_MODIFIER = re.compile(r"[+−-]\d+")
 _POOL_CHANGE = re.compile(r"(?P<pool>\D.*?) ?(?:(?P<sign>[+-])=?|=)(?P<amount>\d+(/\d+)?)")
 
 
@@ -50,7 +49,7 @@ def noted_attempt(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[Wo
     """With no dice to end it, a call or a roll ends after its trait and difficulty, and the rest is the note."""
     for end in range(min(len(words), 8), 0, -1):
         attempt = words[:end]
-        has_difficulty = any(is_difficulty(sheets, word.text) and not _MODIFIER.fullmatch(word.raw) for word in attempt)
+        has_difficulty = any(is_difficulty(sheets, word.text) and not is_modifier(word.raw) for word in attempt)
         if has_difficulty and _is_attempt(sheets, attempt):
             return (["--note", literal(words[end:])] if words[end:] else []), attempt
     return [], words
@@ -59,9 +58,9 @@ def noted_attempt(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[Wo
 def expand(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[str], list[str]]:
     """The command, options and arguments for a line that starts with no command."""
     first = words[0].text
-    known = first.lower() == PARTY or all(matches(name, _names(sheets)) for name in first.split(",") if name)
+    known = first.lower() == PARTY or all(matches(name, sheets.character_names()) for name in first.split(",") if name)
     if not known and not find_throw(words):
-        guesses = starting_with(first, _commands()) or near(first, [*MODULES, "secret", *_names(sheets)])
+        guesses = starting_with(first, _commands()) or near(first, [*MODULES, "secret", *sheets.character_names()])
         raise CampaignError(
             f"{quoted(first)} is no command or character.",
             f"Did you mean {listed(guesses, 'or')}?"
@@ -71,7 +70,7 @@ def expand(sheets: Sheets, words: list[Word]) -> tuple[list[str], list[str], lis
     name, rest = _take_name(sheets, words)
     if (
         len(rest) > 1
-        and _MODIFIER.fullmatch(rest[1].raw)
+        and is_modifier(rest[1].raw)
         and _changed_pool(sheets, joined := rest[0]._replace(end=rest[1].end))
     ):
         rest = [joined, *rest[2:]]  # health -3
@@ -104,17 +103,13 @@ def _commands() -> list[str]:
     ]
 
 
-def _names(sheets: Sheets) -> list[str]:
-    return [character.name for character in sheets.characters.values()]
-
-
 def _take_name(sheets: Sheets, words: list[Word]) -> tuple[str, list[Word]]:
     """A name may run to several words: `rand al'thor sword 30`."""
     if not words:
         raise CampaignError("Those dice have no character.", "Put a name first, as in: mara 65211")
     name, rest = words[0].text, words[1:]
-    while rest and matches(longer := f"{name} {rest[0].text}", _names(sheets)):
-        if len(matches(name, _names(sheets))) == 1 and _is_attempt(sheets, rest[:1]):
+    while rest and matches(longer := f"{name} {rest[0].text}", sheets.character_names()):
+        if len(matches(name, sheets.character_names())) == 1 and _is_attempt(sheets, rest[:1]):
             raise CampaignError(
                 f"{quoted(rest[0].text)} could be part of the name, or what is rolled.",
                 "Type more of the word, or put the name in quotes.",
@@ -126,7 +121,7 @@ def _take_name(sheets: Sheets, words: list[Word]) -> tuple[str, list[Word]]:
 def _is_attempt(sheets: Sheets, words: list[Word]) -> bool:
     """Whether these words could be a roll's trait, difficulty and modifier."""
     words = [word for word in words if word.raw.lower() != "vs"]
-    trait = [word.text for word in words if not is_difficulty(sheets, word.text) and not _MODIFIER.fullmatch(word.raw)]
+    trait = [word.text for word in words if not is_difficulty(sheets, word.text) and not is_modifier(word.raw)]
     return not trait or bool(matches(" ".join(trait), sheets.trait_names().values()))
 
 
@@ -139,7 +134,7 @@ def _refuse_misplaced(sheets: Sheets, name: str, throw: str, note: list[Word]) -
             "The line has more than one set of dice.",
             f"For several rolls: group {name} {throw} {text[:40]}. For a note, put it in quotes.",
         )
-    if _is_attempt(sheets, note) or _MODIFIER.fullmatch(note[0].raw) or _changed_pool(sheets, note[0]):
+    if _is_attempt(sheets, note) or is_modifier(note[0].raw) or _changed_pool(sheets, note[0]):
         raise CampaignError(
             f"{quoted(text)} after the dice could be the note, or belong to the roll.",
             f'A trait, difficulty or modifier goes before the dice. For a note, put it in quotes: "{text[:40]}"',
