@@ -65,6 +65,12 @@ def test_lines(table, line, expected):
     [
         ("mara 65211 secret", 'put "secret" first'),
         ("note the duke is the traitor secret", 'put "secret" first'),
+        ("mara 65211 secret --mod 2", 'put "secret" first'),
+        ("note he is the traitor secret --session 1", 'put "secret" first'),
+        ("roll mara --note he lies secret --dice 65211", 'put "secret" first'),
+        ("oppose mara climb 65211 11111 jain 22222", "65211 and also 11111"),
+        ("oppose mara climb +1 +2 jain", "+1 and also +2"),
+        ("odds 12 tough", '"tough" is no difficulty'),
         ("note he lies --secrt", "No such option"),
         ("note he --secret lies to them", "in the middle"),
         ("mara climbng 30 65211", "Did you mean Climbing"),

@@ -1,7 +1,6 @@
 """Difficulty calls, and the exact chances that help the GM choose one."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wotcampaign import limits
@@ -123,15 +122,18 @@ class Calling(Rolling):
         if (
             words
             and matches(words[0], names)
-            and (len(words) > 2 or pick(words[0], {*names, *traits}, "name") in names)
+            and (len(words) > 2 or pick(words[0], dict.fromkeys([*names, *traits]), "name") in names)
         ):
             return self.odds(
                 pick(words[0], names, "character"), *trait_and_difficulty(sheets, words[1:]), mod=mod, players=players
             )
-        if len(words) == 2 and not matches(words[0], traits):
-            with suppress(CampaignError):
-                sheets.ruleset.parse_rating(words[0])
-                return _rating_odds(sheets, words[0], words[1], mod)
+        if (
+            len(words) == 2
+            and not matches(words[0], traits)
+            and _is_rating(sheets, words[0])
+            and (is_difficulty(sheets, words[1]) or not matches(words[1], traits))
+        ):
+            return _rating_odds(sheets, words[0], words[1], mod)
         if words and not is_difficulty(sheets, words[0]) and not matches(words[0], traits):
             raise unknown(words[0], [*names, *traits], "character or trait")
         return self.odds(PARTY, *trait_and_difficulty(sheets, words), mod=mod, players=players)
@@ -160,6 +162,14 @@ class Calling(Rolling):
             "losses": losses,
             "out_of": wins + ties + losses,
         }
+
+
+def _is_rating(sheets: Sheets, word: str) -> bool:
+    try:
+        sheets.ruleset.parse_rating(word)
+    except CampaignError:
+        return False
+    return True
 
 
 def _rating_odds(sheets: Sheets, rating: Rating, difficulty: Number, mod: Number) -> Chances:

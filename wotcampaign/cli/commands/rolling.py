@@ -136,10 +136,14 @@ def oppose(
     hands: list[str | None] = [None, None]
     mods = ["0", "0"]
     for word in (word for word in words if word != "vs"):
-        if looks_like_dice(word) or word.startswith("=") or word == "roll":
-            hands[len(names) > 2] = word
-        elif is_modifier(word):
-            mods[len(names) > 2] = word
+        side = len(names) > 2
+        is_hand = looks_like_dice(word) or word.startswith("=") or word == "roll"
+        if is_hand and hands[side] is None:
+            hands[side] = word
+        elif is_modifier(word) and mods[side] == "0":
+            mods[side] = word
+        elif is_hand or is_modifier(word):
+            raise click.UsageError(f"One side has {hands[side] if is_hand else mods[side]} and also {word}. Give one.")
         else:
             names.append(word)
     if len(names) not in (3, 4) or hands.count(None) == 1:

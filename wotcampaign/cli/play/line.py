@@ -38,7 +38,7 @@ def arguments(desk: Desk, line: str) -> list[str]:
         if secret:
             raise CampaignError(f"{' '.join(path)} cannot be secret.", 'Leave out "secret".')
     elif not secret:
-        refuse_trailing_secret(words)
+        refuse_trailing_secret(words, command.params)
     options, rest = take_options(rest, command.params)
     if path == ["roll"] and rest:
         more, positional = shorthand.roll_arguments(desk.campaign.view().now, rest)

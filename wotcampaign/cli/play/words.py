@@ -1,6 +1,7 @@
 """Splitting a line into words, options and literal text."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 import click
@@ -54,22 +55,28 @@ def _is_grouped(text: str) -> bool:
     return bool(_QUOTED.fullmatch(text)) and text[0] != "“" and text[-2] not in ".,!?…"
 
 
-def refuse_trailing_secret(words: list[Word]) -> None:
-    if len(words) > 1 and words[-1].raw.lower() == "secret" and not _A_SECRET.search(words[-1].line[: words[-1].end]):
-        raise CampaignError(
-            'The last word, "secret", could be text or could mean to hide the line.',
-            'To hide it, put "secret" first. To keep the word, end with a full stop.',
-        )
+def refuse_trailing_secret(words: list[Word], params: list[click.Parameter]) -> None:
+    """A stretch of text ends at the end of the line, or at an option."""
+    known = _options(params)
+    if any(word.raw == "--secret" for word in words[-1:]):
+        return
+    for word, following in zip_longest(words[1:], words[2:]):
+        last = following is None or following.raw.partition("=")[0] in known
+        if last and word.raw.lower() == "secret" and not _A_SECRET.search(word.line[: word.end]):
+            raise CampaignError(
+                'The last word, "secret", could be text or could mean to hide the line.',
+                'To hide it, put "secret" first. To keep the word, end with a full stop.',
+            )
+
+
+def _options(params: list[click.Parameter]) -> dict[str, click.Option]:
+    options = (param for param in params if isinstance(param, click.Option))
+    return {name: option for option in options for name in (*option.opts, *option.secondary_opts)}
 
 
 def take_options(words: list[Word], params: list[click.Parameter]) -> tuple[list[str], list[Word]]:
     """Arguments for the options among `words`, and the words that are left."""
-    known = {
-        name: param
-        for param in params
-        if isinstance(param, click.Option)
-        for name in (*param.opts, *param.secondary_opts)
-    }
+    known = _options(params)
 
     def option(word: Word) -> click.Option | None:
         return known.get(word.raw.partition("=")[0])
