@@ -15,6 +15,8 @@ def story(campaign):
 def test_a_gm_runs_an_evening_from_an_empty_campaign(serve, tmp_path):
     with Campaign.create(tmp_path / "new.wot", "New", "wot") as campaign:
         live = serve(campaign)
+        assert "Nobody yet" in live.get("GM").text
+        assert live.get("Big screen").is_success
         live.gm("add_character", name="Jain", player="Sam", traits="Climbing=20 Old Tongue = 4, Sword=9")
         live.gm("add_character", name="Mara", traits="Climbing=12")
         live.gm("change", who="party", kind="pool", text="Health=12/12")
