@@ -17,8 +17,10 @@ from wotcampaign.store.log import link
 
 # Root may write anywhere, so the child gives that up, once it has imported what another user might not reach.
 AS_A_USER = """
-import os, sys, tempfile, json, wotcampaign.app, wotcampaign.cli.moments, wotcampaign.store.integrity
+import importlib, os, pkgutil, sys, wotcampaign
 from wotcampaign.cli import main
+for module in pkgutil.walk_packages(wotcampaign.__path__, "wotcampaign."):
+    module.name.endswith("__main__") or importlib.import_module(module.name)
 for line in sys.stdin.read().splitlines():
     if line == "drop":
         os.getuid() or os.setuid(65534)
