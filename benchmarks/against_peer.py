@@ -16,8 +16,9 @@ from wotcampaign import Campaign
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Tally, tally_of
-from wotcampaign.cli.desk import Desk
-from wotcampaign.cli.play.table import Table
+from wotcampaign.cli.play.evening import Evening
+from wotcampaign.cli.root import wot
+from wotcampaign.cli.workspace import Workspace
 from wotcampaign.store.checkpoints import INTERVAL
 
 WOT = Path(sys.executable).with_name("wot")
@@ -32,9 +33,9 @@ def log_work(source: Path, folder: Path) -> Iterator[tuple[str, ...]]:
 
 def _appending(source: Path, folder: Path, files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
     with Campaign.open(source) as campaign:
-        entries = campaign.view().story.entries(scope="rolls")
+        entries = campaign._file.history().story.entries(scope="rolls")
         rolls = [{name: getattr(entry.event, name) for name in FIELDS} for entry in entries]
-        cast = len(campaign.view().now.characters)
+        cast = len(campaign._file.history().now.characters)
     theirs, serial = [roll | {"session": 0} for roll in rolls], count()
 
     def fresh(name: str) -> Path:
@@ -54,7 +55,7 @@ def _appending(source: Path, folder: Path, files: dict[str, Path]) -> Iterator[t
 
 def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
     with Campaign.open(files["ours"]) as campaign:
-        size, cast = campaign.view().tally().rolls, len(campaign.view().now.characters)
+        size, cast = campaign._file.history().tally().rolls, len(campaign._file.history().now.characters)
         peer = Peer(files["bare"])
         assert _replay(campaign) == peer.get() == peer.read()
         ours, get, read = timed(5, lambda: _replay(campaign), peer.get, peer.read)
@@ -63,7 +64,7 @@ def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
 
         peer, points = SnapshottingPeer(files["snapshots"]), Random(7).sample(range(1, size), 200)
         assert len(list(peer.snapshots.get(ID))) == (size + 1) // INTERVAL
-        assert campaign.view(at=points[0] + cast + 1).tally() == peer.get(points[0])
+        assert campaign._file.history().at(points[0] + cast + 1).tally() == peer.get(points[0])
         ours, theirs_at = timed(
             3,
             lambda: [_state_at(campaign, point + cast + 1) for point in points],
@@ -75,14 +76,17 @@ def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
 
 def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
     hands = cycle(["65211", "33456", "12121", "66543"])
-    with closing(sqlite3.connect(folder / "bare.db", isolation_level=None)) as bare, closing(Desk(path)) as desk:
+    with (
+        closing(sqlite3.connect(folder / "bare.db", isolation_level=None)) as bare,
+        closing(Workspace(path)) as workspace,
+    ):
         bare.executescript("PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; CREATE TABLE events (data TEXT)")
-        console = Table(desk)
+        campaign, console = Campaign(workspace.file), Evening(wot, workspace)
         with redirect_stdout(StringIO()):
             commit, api, line = timed(
                 500,
                 lambda: bare.execute("INSERT INTO events VALUES (?)", ("x" * 300,)),
-                lambda: desk.campaign.roll("Hero 1", "Sword", 30, dice=next(hands)),
+                lambda: campaign.roll("Hero 1", "Sword", 30, dice=next(hands)),
                 lambda: console.run(f'"hero 1" sword 30 {next(hands)}'),
             )
     for name, seconds in (("API", api), ("console", line)):
@@ -108,16 +112,16 @@ def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
 
 
 def _append(path: Path, cast: int, rolls: list[dict[str, Any]]) -> None:
-    with Campaign.create(path, "Benchmark", "wot") as campaign, campaign.action("import") as action:
+    with Campaign.create(path, "Benchmark", "wot") as campaign, campaign.action("import") as tx:
         for number in range(cast):
             campaign.add_character(f"Hero {number}")
         for roll in rolls:
-            action.record(Roll(**roll), 0)
+            tx.action.record(Roll(**roll), 0)
 
 
 def _replay(campaign: Campaign) -> Tally:
     """From the first event, with no checkpoint."""
-    view = campaign.view()
+    view = campaign._file.history()
     sheets = Sheets()
     for entry in view.story.entries(scope="sheets"):
         sheets.apply(entry)
@@ -125,5 +129,5 @@ def _replay(campaign: Campaign) -> Tally:
 
 
 def _state_at(campaign: Campaign, id: int) -> object:
-    view = campaign.view(at=id)
+    view = campaign._file.history().at(id)
     return view.sheets().session, view.tally().rolls

@@ -6,11 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from wotcampaign import Campaign
+from wotcampaign.app.transaction import Transaction
 from wotcampaign.campaign.belongings import PoolChanged
 from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.narration import NoteWritten, SceneSet
 from wotcampaign.campaign.traits import TraitChanged
-from wotcampaign.store.action import Action
 
 SKILLS = ("Climbing", "Stealth", "Sword", "Lore", "Riding", "Notice", "Healing", "Barter")
 WORDS = "the a tower river night road inn wolf storm gate lantern ferry oath ash crow mist stair coin bell".split()  # noqa: SIM905
@@ -36,18 +36,18 @@ def build(path: Path, rolls: int, shape: Shape) -> None:
         for made in range(0, rolls, 50):
             time = datetime.now(UTC) - timedelta(days=sessions - 1 - made // shape.session_rolls)
             campaign.clock = lambda time=time: time
-            with campaign.action("play") as action:
+            with campaign.action("play") as tx:
                 if made % shape.session_rolls == 0:
                     campaign.start_session(_words(random, 3))
-                recent = [_beat(campaign, action, random) for _ in range(10)]
+                recent = [_beat(campaign, tx, random) for _ in range(10)]
             for id in random.sample([id for ids in recent for id in ids], shape.corrections):
                 _correct(campaign, id, random)
         campaign.set_rules("idle_hours=0")
 
 
-def _beat(campaign: Campaign, action: Action, random: Random) -> list[int]:
+def _beat(campaign: Campaign, tx: Transaction, random: Random) -> list[int]:
     """A call, five rolls, and some of what goes on around them."""
-    sheets = campaign.view().now
+    sheets = campaign._file.history().now
     cast, session = list(sheets.characters.values()), sheets.session
     extras = (
         (0.2, SceneSet(title=_words(random, 3))),
@@ -58,7 +58,7 @@ def _beat(campaign: Campaign, action: Action, random: Random) -> list[int]:
     )
     for chance, event in extras:
         if random.random() < chance:
-            action.record(event, session, secret=random.random() < 0.04)
+            tx.record(event, session, secret=random.random() < 0.04)
     ids = []
     for _ in range(5):
         dice = [random.randint(1, 6) for _ in range(5)]

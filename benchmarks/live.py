@@ -19,7 +19,7 @@ from benchmarks.timing import ms
 from wotcampaign import Campaign
 from wotcampaign.store.checkpoints import INTERVAL
 from wotcampaign.web.seats import Seat
-from wotcampaign.web.table import Table
+from wotcampaign.web.table import LiveTable
 
 STREAMS, RATE, TARGET = 20, 10, 0.1
 PAGES = 16
@@ -46,7 +46,7 @@ def measure(source: Path, seconds: int = 15) -> Figures:
             original.backup(path)
         with Campaign.open(path) as campaign:
             campaign.add_character("Tapper", {"Climbing": 12})  # no secret bears on these rolls
-            seats = list(Table(campaign).current().seats.values())
+            seats = list(LiveTable(campaign._file).current().seats.values())
             with _served(path) as address:
                 return asyncio.run(asyncio.wait_for(_play(campaign, address, seats, seconds * RATE), seconds + 60))
 
@@ -115,7 +115,7 @@ async def _play(campaign: Campaign, address: str, seats: list[Seat], taps: int) 
             await asyncio.sleep(0.13)  # out of step with the server's polling
         campaign.note("The end")
         await watching
-    logged = [" ".join(map(str, m.entry.event.dice)) for m in campaign.log(character="Tapper") if m.roll]
+    logged = [" ".join(map(str, m.event.dice)) for m in campaign.log(character="Tapper") if m.roll]
     wrong = sum(len(seen) != len(due) or [dice for dice, _ in seen] != logged for seen in screens)
     waits = [max(time for _, time in landed) - sent for sent, *landed in zip(due, *screens, strict=False)]
     tapped, outside = waits[:taps], waits[taps:]

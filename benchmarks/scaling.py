@@ -72,7 +72,10 @@ class Subject:
         self.folder.mkdir()
         self.path = Path(shutil.copy(source, self.folder / "campaign.wot"))
         with Campaign.open(self.path) as campaign:
-            self.middle, self.first = campaign.last_id() // 2, next(campaign.view().story.entries(scope="rolls")).origin
+            self.middle, self.first = (
+                campaign.last_id() // 2,
+                next(campaign._file.history().story.entries(scope="rolls")).origin,
+            )
         self.peak, self._runs = 0.0, count(4)
 
     def run(self, command: str) -> float:

@@ -8,8 +8,9 @@ from functools import cache
 import pytest
 
 from wotcampaign import files
-from wotcampaign.cli.desk import Desk
-from wotcampaign.cli.play.table import Table, run_script
+from wotcampaign.cli.play.evening import Evening, run_script
+from wotcampaign.cli.root import wot
+from wotcampaign.cli.workspace import Workspace
 
 MIST, SEA = "mountains-of-mist", "letter-for-the-sea"
 SCRIPTS = files.bundled("sample_campaigns")
@@ -27,13 +28,13 @@ def ask(tmp_path_factory):
     """Plays each script once, in an empty folder, and answers commands about it as JSON."""
     folder = tmp_path_factory.mktemp("samples")
     for name in (MIST, SEA):
-        with chdir(folder), closing(Desk(None)) as desk:
-            output(run_script, desk, (SCRIPTS / f"{name}.txt").read_text("utf-8"))
+        with chdir(folder), closing(Workspace(None)) as workspace:
+            output(run_script, wot, workspace, (SCRIPTS / f"{name}.txt").read_text("utf-8"))
 
     @cache
     def ask(name, command):
-        with closing(Desk(folder / f"{name}.wot")) as desk:
-            return json.loads(output(Table(desk).run, f"{command} --json"))
+        with closing(Workspace(folder / f"{name}.wot")) as workspace:
+            return json.loads(output(Evening(wot, workspace).run, f"{command} --json"))
 
     return ask
 

@@ -23,8 +23,3 @@ def parse_dice(text: str) -> Dice:
     if len(faces) != COUNT:
         raise CampaignError(f"{quoted(text)} is {counted(len(faces), 'die', 'dice')}, not five.", _HINT)
     return tuple(map(int, faces))
-
-
-def looks_like_dice(word: str) -> bool:
-    """True for dice and for a slip while typing them; no difficulty has this many digits."""
-    return re.fullmatch(r"[1-9]{4}\d*|\d{5,}|\d(,\d){2,},?", word) is not None

@@ -1,10 +1,58 @@
 """The one error that users see: what failed, and what to do about it."""
 
+from typing import Any, NamedTuple
+
+
+class Remedy(NamedTuple):
+    """A way forward, which each front end words for itself: a line to type, or a button."""
+
+    purpose: str  # follows "To": "carry on"
+    words: str  # a whole command, or an option to add to the one that failed; CAPITALS are for the GM to fill in
+    ready: bool = False  # it logs something and lacks nothing, so one tap can do it
+
+    @property
+    def is_option(self) -> bool:
+        return self.words.startswith("-")
+
+    def typed(self, program: str = "") -> str:
+        if self.is_option:
+            return f"To {self.purpose}, add {self.words}."
+        return f"To {self.purpose}: {program} {self.words}" if program else f"To {self.purpose}: {self.words}"
+
+
+Advice = str | Remedy  # a plain sentence names no command and no option
+
 
 class CampaignError(Exception):
-    """Nothing was written. Front ends show `message`, then `hint`, and no traceback."""
+    """Nothing was written. Front ends show `message`, then the advice, and no traceback."""
 
-    def __init__(self, message: str, hint: str = "") -> None:
+    def __init__(self, message: str, hint: Advice = "", *more: Advice) -> None:
         super().__init__(message)
         self.message = message
-        self.hint = hint
+        self.advice = tuple(filter(None, (hint, *more)))
+
+    @property
+    def hint(self) -> str:
+        return worded(self.advice)
+
+
+class UsageError(CampaignError):
+    """The words do not fit the command, whatever the campaign holds."""
+
+
+class DoubtError(CampaignError):
+    """The input has several readings. Each is the same command with some parameters changed, or another `command`."""
+
+    def __init__(self, message: str, *readings: dict[str, Any], hint: Advice = "", sure_if_alone: bool = False) -> None:
+        super().__init__(message, hint)
+        self.readings = readings
+        self.sure_if_alone = sure_if_alone  # these are all its readings, so if only one is possible it is the answer
+
+
+def worded(advice: tuple[Advice, ...], program: str = "") -> str:
+    """For a terminal. A command ends its line, so that it can be copied."""
+    text = ""
+    for part in advice:
+        words = part if isinstance(part, str) else part.typed(program)
+        text += words + (" " if isinstance(part, str) or part.is_option else "\n")
+    return text.strip()

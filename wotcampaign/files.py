@@ -7,15 +7,20 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wotcampaign import limits
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 
 SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def bundled(name: str) -> Path:
-    """A top-level folder of the project: inside the package when installed, beside it in a checkout."""
+    """A folder that ships: inside the package when installed, and perhaps beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
+
+
+def games() -> list[str]:
+    """The names of the rulesets that ship."""
+    return sorted(path.stem for path in bundled("rules").glob("*.toml"))
 
 
 def read_limited(stream: BinaryIO, name: str) -> bytes:
@@ -62,9 +67,20 @@ def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Pa
             draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
-    with whole(path) as draft:
-        draft.write_bytes(text.encode())
+def refuse_strangers(path: Path, mark: bytes) -> None:
+    """Only what the program wrote is replaced unasked. It has `mark` at its start, or near its end."""
+    _check_target(path, replace=True)
+    if not path.is_file() or not (size := path.stat().st_size):
+        return
+    with path.open("rb") as file:
+        start = file.read(len(mark))
+        file.seek(max(size - 4096, 0))
+        if start != mark and mark not in file.read():
+            raise CampaignError(
+                f"{path} is already there, and is not a file of this kind that wotcampaign wrote.",
+                "Choose another name.",
+                Remedy("write over it", "--replace"),
+            )
 
 
 def _check_target(path: Path, replace: bool) -> None:

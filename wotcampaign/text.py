@@ -53,11 +53,6 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text.strip().replace("−", "-")) is not None
 
 
-def is_modifier(word: str) -> bool:
-    """A number with its sign: in a roll, `+2` is added and `2` is a difficulty."""
-    return re.fullmatch(r"[+−-]\d+", word) is not None
-
-
 def parse_number(value: str | int, what: str, limit: int = limits.NUMBER) -> int:
     if isinstance(value, str) and not is_number(value):
         raise CampaignError(f"The {what} {quoted(value)} is not a whole number.", "Type digits, such as 12.")
@@ -83,6 +78,11 @@ def unguarded(cell: str) -> str:
 
 def quoted(text: str) -> str:
     return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
+
+
+def as_word(text: str, always: bool = False) -> str:
+    """As one word of a typed line: in quotes if it needs them."""
+    return text if re.fullmatch(r'[^\s"]+', text) and not always else '"{}"'.format(text.replace('"', '""'))
 
 
 def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:

@@ -141,7 +141,7 @@ def test_a_bare_5d6_takes_the_sheets_rating_or_stays_ungraded(wot, mist):
     ],
 )
 def test_labels(request, campaign, label, expected):
-    sheets = request.getfixturevalue(campaign).view().now
+    sheets = request.getfixturevalue(campaign)._file.history().now
     assert read_label(sheets, sheets.trait_names(), label) == expected
 
 

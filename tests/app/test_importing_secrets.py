@@ -48,9 +48,15 @@ def as_players_see_it(folder, write, throws):
             (folder / "rolls").write_text(write([throw for throw in throws if throw[0] < known]))
             campaign.import_files(folder / "rolls")
         campaign.verify()
-        view = campaign.view(players=True)
-        story = [(moment.anchor, moment.json()) for moment in view.moments()][1:]  # all but the clock at `create`
-        return campaign.view().tally().rolls, story, [character.name for character in view.now.characters.values()]
+        view = campaign._file.history(players=True)
+        story = [(moment.anchor, moment.json()) for moment in campaign.log(players=True)][
+            1:
+        ]  # all but the clock at `create`
+        return (
+            campaign._file.history().tally().rolls,
+            story,
+            [character.name for character in view.now.characters.values()],
+        )
 
 
 @pytest.mark.parametrize("write", [chat_log, spreadsheet])
@@ -68,7 +74,7 @@ def test_a_character_that_the_gm_keeps_secret_stays_so_and_opens_no_session(mist
     (path := tmp_path / "chat.json").write_text(json.dumps([foundry_message(1, "Fade")]))
     report = mist.import_files(path)
     assert (report.imported, report.secret, report.new_sessions) == (1, 1, [])
-    assert mist.view(players=True).tally().rolls == 0
+    assert mist._file.history(players=True).tally().rolls == 0
 
 
 def test_a_roll_hidden_after_its_import_stays_hidden_when_its_row_is_edited(mist, tmp_path):
@@ -77,7 +83,7 @@ def test_a_roll_hidden_after_its_import_stays_hidden_when_its_row_is_edited(mist
     mist.hide("last")
     path.write_text("who,dice,note\nMara,65211,the traitor")
     assert mist.import_files(path, changed="replace").secret == 1
-    assert mist.view(players=True).tally().rolls == 0
+    assert mist._file.history(players=True).tally().rolls == 0
 
 
 def test_a_row_that_is_no_longer_secret_brings_its_speaker_into_the_open_once(mist, tmp_path):
@@ -85,7 +91,7 @@ def test_a_row_that_is_no_longer_secret_brings_its_speaker_into_the_open_once(mi
     assert mist.import_files(path).new_secret_characters == ["Fade"]
     path.write_text("who,dice,secret\nFade,65211,no\nFade,12344,yes")
     assert mist.import_files(path, changed="replace").new_characters == ["Fade"]
-    assert [mist.view(players).tally().rolls for players in (False, True)] == [2, 1]
+    assert [mist._file.history(players).tally().rolls for players in (False, True)] == [2, 1]
     mist.verify()
     mist.undo()
-    assert [mist.view(players).tally().rolls for players in (False, True)] == [2, 0]
+    assert [mist._file.history(players).tally().rolls for players in (False, True)] == [2, 0]

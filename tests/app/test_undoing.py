@@ -1,7 +1,9 @@
 import pytest
 
 from wotcampaign import Campaign, CampaignError
-from wotcampaign.cli.desk import Desk
+from wotcampaign.cli.play.evening import Evening
+from wotcampaign.cli.root import wot
+from wotcampaign.cli.workspace import Workspace
 
 
 def story(campaign):
@@ -76,18 +78,21 @@ def test_undo_refuses_when_someone_else_has_acted_since(mist):
     assert mist.undo(since=mist.last_id()).moment.text == "Theirs"
 
 
-def test_a_console_warns_once_before_it_takes_back_what_it_did_not_log(mist):
-    desk = Desk(mist.path)
-    desk.shared = True
+def test_a_console_warns_once_before_it_takes_back_what_it_did_not_log(mist, capsys):
+    def said(line):
+        evening.run(line)
+        return capsys.readouterr().out
+
+    evening = Evening(wot, Workspace(mist.path))
     mist.note("Before the console")
-    desk.campaign.note("First")
+    said("note First")
     mist.note("Theirs")
-    desk.campaign.note("Second")
-    assert desk.revert("undo").moment.text == "Second"
+    said("note Second")
+    assert "Second" in said("undo")
     with pytest.raises(CampaignError, match="Someone else has acted"):
-        desk.revert("undo")
-    assert [desk.revert("undo").moment.text for _ in range(2)] == ["Theirs", "First"]
-    desk.close()
+        said("undo")
+    assert [said("undo").split()[-1] for _ in range(2)] == ["Theirs", "First"]
+    evening.workspace.close()
 
 
 def test_a_retried_roll_is_logged_once(mist):

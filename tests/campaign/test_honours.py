@@ -4,16 +4,11 @@ from random import Random
 import icepool
 import pytest
 
-from wotcampaign.campaign.events import end_of, start_of
 from wotcampaign.campaign.recap.annals import Annals
-from wotcampaign.campaign.recap.chapter import read_chapter
 
 
 def chapter(campaign, session=None):
-    view = campaign.view()
-    session = session or view.now.session
-    start = start_of(session)
-    return read_chapter(view.teller, view.story.entries(start, end_of(session)), view.sheets(start), view.tally(start))
+    return next(campaign._file.view().chapters(session or campaign.state().sheets.session))
 
 
 def won(honours):

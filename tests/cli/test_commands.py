@@ -207,7 +207,7 @@ def test_output_goes_through_a_link_but_never_into_a_campaign(wot, mist):
     Path("latest.html").write_text("old")
     Path("link.html").symlink_to("latest.html")
     Path("trap.html").symlink_to("mist.wot")
-    wot("recap -o link.html")
+    wot("recap -o link.html --replace")
     assert Path("link.html").is_symlink()
     assert "The old tower" in Path("latest.html").read_text("utf-8")
     assert "never overwritten" in wot.fails("recap -o trap.html")

@@ -19,7 +19,7 @@ def plotter(rules, seed):
     chance, serial, trait = Random(seed), count(), TRAITS[rules][0]
 
     def meddle(campaign):
-        sheets, word = campaign.view().now, f"Hush{next(serial)}"
+        sheets, word = campaign._file.history().now, f"Hush{next(serial)}"
         who = chance.choice([c.name for c in sheets.characters.values() if c.status == "active" and not c.npc])
         actions = [
             lambda: campaign.star(campaign.note(word, secret=True).moment.id),

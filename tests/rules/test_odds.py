@@ -8,12 +8,11 @@ import icepool
 import pytest
 
 from wotcampaign.errors import CampaignError
-from wotcampaign.rules import RULESETS
 from wotcampaign.rules.odds import contest_odds, moments, odds, percent
 from wotcampaign.rules.resolution import Throw, resolve
-from wotcampaign.rules.ruleset import HouseRules
+from wotcampaign.rules.ruleset import built_in
 
-WOT, TIERS, DEFAULT = RULESETS["wot"], RULESETS["tiers"], HouseRules()
+WOT, TIERS = built_in("wot"), built_in("tiers")
 THROWS = list(product(range(1, 7), repeat=5))
 KEPT = {
     "impaired": lambda dice: sorted(dice)[:2],
@@ -47,8 +46,8 @@ def wot_oracle(gap, dice):
     return band(sum(dice) - gap, "strong_success", "near_miss"), None
 
 
-def grade(ruleset, rating, difficulty, dice, house=DEFAULT):
-    return resolve(ruleset, house, rating, 0, difficulty, Throw("typed", dice))
+def grade(ruleset, rating, difficulty, dice, house=None):
+    return resolve(ruleset, house or ruleset.house, rating, 0, difficulty, Throw("typed", dice))
 
 
 @pytest.mark.parametrize("gap", range(4, 32))
@@ -57,7 +56,7 @@ def test_every_wot_throw(gap):
     expected = [wot_oracle(gap, dice) for dice in THROWS]
     assert [(result.outcome, result.omen) for result in results] == expected
     assert {result.automatic for result in results} == {gap in (4, 31)}
-    assert +Counter(odds(WOT, DEFAULT, range(5), gap).outcomes) == Counter(outcome for outcome, _ in expected)
+    assert +Counter(odds(WOT, WOT.house, range(5), gap).outcomes) == Counter(outcome for outcome, _ in expected)
 
 
 @pytest.mark.parametrize("tier", KEPT)
@@ -69,7 +68,7 @@ def test_every_tiers_throw(tier, target):
         assert (result.total, result.omen) == (sum(kept), OMEN.get(dice))
         assert result.outcome == band(sum(kept) - target, "critical", "mixed")
     expected = POOLS[tier].map(lambda kept: band(kept - target, "critical", "mixed"))
-    counted = odds(TIERS, DEFAULT, TIERS.keeps(tier), target).outcomes
+    counted = odds(TIERS, TIERS.house, TIERS.keeps(tier), target).outcomes
     assert {key: Fraction(n, 7776) for key, n in counted.items() if n} == {
         key: expected.probability(key) for key in expected
     }
@@ -98,24 +97,24 @@ def test_a_sum_carries_an_omen_when_only_that_hand_fits(tier):
     for kept in range(32):
         if kept in hands:
             expected = OMEN.get(hands[kept][0]) if len(hands[kept]) == 1 else None
-            assert resolve(TIERS, DEFAULT, tier, 0, 11, Throw("sum", said=kept)).omen == expected
+            assert resolve(TIERS, TIERS.house, tier, 0, 11, Throw("sum", said=kept)).omen == expected
         else:
             with pytest.raises(CampaignError, match="cannot make"):
-                resolve(TIERS, DEFAULT, tier, 0, 11, Throw("sum", said=kept))
+                resolve(TIERS, TIERS.house, tier, 0, 11, Throw("sum", said=kept))
 
 
 @pytest.mark.parametrize(
     ("ruleset", "rating", "difficulty", "dice", "house", "outcome", "omen"),
     [
-        (TIERS, "trained", 11, (6, 6, 5, 5, 1), DEFAULT, "success", None),
-        (TIERS, "trained", 11, (6, 6, 5, 5, 1), HouseRules(bands=(6, -4, -9)), "critical", None),
-        (WOT, 12, 27, (6, 5, 2, 1, 1), DEFAULT, "success", None),
-        (WOT, 12, 27, (6, 5, 2, 1, 1), HouseRules(ties="fail"), "near_miss", None),
-        (WOT, 0, 30, (6,) * 5, HouseRules(ties="fail"), "critical", "pattern"),
-        (TIERS, "expert", 8, (1,) * 5, DEFAULT, "mixed", "dark_ones_eyes"),
-        (TIERS, "expert", 8, (1,) * 5, HouseRules(omens="decide"), "catastrophe", "dark_ones_eyes"),
-        (TIERS, "impaired", 20, (6,) * 5, HouseRules(omens="decide"), "critical", "pattern"),
-        (TIERS, "expert", 8, (1,) * 5, HouseRules(omens="off"), "mixed", None),
+        (TIERS, "trained", 11, (6, 6, 5, 5, 1), TIERS.house, "success", None),
+        (TIERS, "trained", 11, (6, 6, 5, 5, 1), TIERS.house._replace(bands=(6, -4, -9)), "critical", None),
+        (WOT, 12, 27, (6, 5, 2, 1, 1), WOT.house, "success", None),
+        (WOT, 12, 27, (6, 5, 2, 1, 1), WOT.house._replace(ties="fail"), "near_miss", None),
+        (WOT, 0, 30, (6,) * 5, WOT.house._replace(ties="fail"), "critical", "pattern"),
+        (TIERS, "expert", 8, (1,) * 5, TIERS.house, "mixed", "dark_ones_eyes"),
+        (TIERS, "expert", 8, (1,) * 5, TIERS.house._replace(omens="decide"), "catastrophe", "dark_ones_eyes"),
+        (TIERS, "impaired", 20, (6,) * 5, TIERS.house._replace(omens="decide"), "critical", "pattern"),
+        (TIERS, "expert", 8, (1,) * 5, TIERS.house._replace(omens="off"), "mixed", None),
     ],
 )
 def test_house_rules(ruleset, rating, difficulty, dice, house, outcome, omen):

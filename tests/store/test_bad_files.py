@@ -144,7 +144,7 @@ def test_a_campaign_with_a_damaged_projection_page_is_recovered_from_its_log(pla
     [(size,)], [(page,)] = sql("PRAGMA page_size"), sql("SELECT rootpage FROM sqlite_master WHERE name = 'rolls'")
     sound = played.path.read_bytes()
     Path("hurt.bak").write_bytes(sound[: (page - 1) * size] + bytes(size) + sound[page * size :])
-    assert "wot export > log.jsonl" in wot.fails("-c hurt.bak verify")
+    assert "wot export -o log.jsonl" in wot.fails("-c hurt.bak verify")
     Path("log.jsonl").write_bytes(wot("-c hurt.bak export").encode())
     wot("init new.bak --from log.jsonl")
     assert wot("-c new.bak log") == wot("log")

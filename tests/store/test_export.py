@@ -114,8 +114,8 @@ def test_an_output_appears_whole_or_not_at_all(tmp_path):
         draft.write_text("half of the new")
         raise KeyboardInterrupt
     assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(target, "old")]
-    with pytest.raises(CampaignError, match="Cannot write"):
-        files.write_text(tmp_path / "nowhere" / "rolls.csv", "new")
+    with pytest.raises(CampaignError, match="Cannot write"), files.whole(tmp_path / "nowhere" / "rolls.csv"):
+        pass
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " \t=1+1", "'=1+1"])

@@ -76,8 +76,8 @@ def test_every_projection_can_be_dropped_and_rebuilt(played, sql, wot):
         sql(f"DROP TABLE {table}")
     for (index,) in sql("SELECT name FROM sqlite_master WHERE type = 'index'"):
         sql(f"DROP INDEX {index}")
-    for command in ("state", "note Hello", "verify"):
-        assert "wot rebuild" in wot.fails(command)
+    assert "wot rebuild" in wot.fails("verify")
+    assert [wot(view) for view in VIEWS] == before[0]
     wot("rebuild")
     assert (
         [wot(view) for view in VIEWS],

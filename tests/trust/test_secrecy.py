@@ -186,7 +186,7 @@ def test_changing_the_values_behind_a_veil_changes_no_byte(wot, tiny, rules, see
 def test_a_planted_leak_of_ids_is_caught(wot, tiny, monkeypatch):
     real = Teller.describe
     monkeypatch.setattr(
-        Teller, "describe", lambda teller, entry, sheets, _="": real(teller, entry, sheets, f"e{entry.origin}")
+        Teller, "describe", lambda teller, entry, sheets, *_: real(teller, entry, sheets, f"e{entry.origin}")
     )
     with pytest.raises(AssertionError, match="A secret shows in"):
         play(wot, "wot", 0, ADDED, steps=10)

@@ -7,8 +7,7 @@ from hypothesis.stateful import run_state_machine_as_test
 from tests.trust.soak import SOAK
 from tests.trust.table import Table
 from wotcampaign import CampaignError
-from wotcampaign.app.amending import Amending
-from wotcampaign.app.correcting import Correcting
+from wotcampaign.app import amendments, corrections
 from wotcampaign.campaign.secrets import Redactor
 from wotcampaign.store.database import Database
 from wotcampaign.store.log import Log
@@ -41,19 +40,19 @@ def keep_the_players_checkpoints(real):
 
 
 def let_any_checkpoint_serve_the_past(real):
-    def insert(database, table, rows):
-        real(database, table, [(*row[:3], 0, row[4]) for row in rows] if table == "checkpoints" else rows)
+    def query(database, sql, parameters=()):
+        return real(database, sql.replace("AND newest <= ?", "AND ?"), parameters)
 
-    return insert
+    return query
 
 
 BUGS = {
     "a correction leaves the players' statistics": (Database, "query", keep_the_players_checkpoints),
-    "the past knows of later corrections": (Database, "insert", let_any_checkpoint_serve_the_past),
+    "the past knows of later corrections": (Database, "query", let_any_checkpoint_serve_the_past),
     "a second undo takes back the first": (Log, "next_undo", lambda _: lambda log: log.row(log.last_id()).action),
     "another process's write goes unseen": (Projections, "catch_up", lambda real: lambda p: p.now < 0 and real(p)),
-    "an amended call regrades nothing": (Amending, "_following", lambda _: lambda *arguments: ()),
-    "a void may strand a roll": (Correcting, "_check_links", lambda _: lambda *arguments: None),
+    "an amended call regrades nothing": (amendments, "_following", lambda _: lambda *arguments: ()),
+    "a void may strand a roll": (corrections, "check_links", lambda _: lambda *arguments: None),
     "a secret call veils nothing": (Redactor, "_rests_on", lambda _: lambda redactor, roll: roll.uses),
 }
 

@@ -48,7 +48,7 @@ class Twins:
     def run(self, twin, command):
         self.wot.monkeypatch.chdir(self.folders[twin])
         # Dice that the program rolls depend on the step alone, not on how many were rolled in secret.
-        self.wot.monkeypatch.setattr("wotcampaign.app.base.SystemRandom", lambda: Random(len(self.script)))
+        self.wot.monkeypatch.setattr("wotcampaign.app.file.SystemRandom", lambda: Random(len(self.script)))
         return self.wot.run(f"--when {self.time.isoformat()} {command}")
 
     def last_id(self, twin):

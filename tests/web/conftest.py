@@ -46,10 +46,10 @@ class Served:
     def __init__(self, campaign, port=0):
         self.campaign = Campaign.open(campaign.path)
         self.campaign.clock, self.campaign.random = campaign.clock, campaign.random
-        self.server = LiveServer(self.campaign, port)
-        self.server.site.throttle.clock = count().__next__  # a second to each request
+        self.server = LiveServer(self.campaign._file, port)
+        self.server.routes.throttle.clock = count().__next__  # a second to each request
         self.port, self.keys, self.open = self.server.port, count(), ExitStack()
-        self.http = httpx.Client(base_url=self.server.site.address, trust_env=False, verify=False, timeout=20)
+        self.http = httpx.Client(base_url=self.server.routes.address, trust_env=False, verify=False, timeout=20)
         self.loop = asyncio.new_event_loop()
         self.thread = threading.Thread(
             target=self.loop.run_until_complete, args=[self.server.serve(self.server.sockets)]
@@ -65,7 +65,7 @@ class Served:
         return next(seat for seat in self.server.hub.table.seats.values() if seat.name == name)
 
     def url(self, name):
-        return self.server.site.address + self.seat(name).path
+        return self.server.routes.address + self.seat(name).path
 
     def get(self, name, path="", **options):
         return self.http.get(self.seat(name).path + path, **options)

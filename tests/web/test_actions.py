@@ -17,21 +17,21 @@ def test_a_gm_runs_an_evening_from_an_empty_campaign(serve, tmp_path):
         live = serve(campaign)
         assert "Nobody yet" in live.get("GM").text
         assert live.get("Big screen").is_success
-        live.gm("add_character", name="Jain", player="Sam", traits="Climbing=20 Old Tongue = 4, Sword=9")
-        live.gm("add_character", name="Mara", traits="Climbing=12")
-        live.gm("change", who="party", kind="pool", text="Health=12/12")
-        live.gm("start_session", title="The tower", absent=["Mara"])
+        live.gm("character add", name="Jain", player="Sam", traits="Climbing=20 Old Tongue = 4, Sword=9")
+        live.gm("character add", name="Mara", traits="Climbing=12")
+        live.gm("character pool", who="party", changes="Health=12/12")
+        live.gm("session start", title="The tower", absent=["Mara"])
         live.gm("scene", title="The wall")
         live.gm("call", **CLIMB)
-        live.gm("roll", who="Jain", sum="14")
-        live.gm("roll", who="party", stranger="A guard", rating="10", dice="11234", mod="2")
-        live.gm("roll", who="party", difficulty="10")
-        live.gm("close_call")
-        for kind, text in (("pool", "Health-=3"), ("trait", "Sword+=1"), ("item", "Rope"), ("condition", "Hurt=-1")):
-            live.gm("change", who="Jain", kind=kind, text=text)
+        live.gm("roll", words="Jain", sum="14")
+        live.gm("roll", npc="on", words="A guard", rating="10", dice="11234", mod="2")
+        live.gm("roll", words="party", difficulty="10")
+        live.gm("call", close="on")
+        for kind, text in (("pool", "Health-=3"), ("set", "Sword+=1"), ("item", "Rope"), ("condition", "Hurt=-1")):
+            live.gm(f"character {kind}", who="Jain", changes=text)
         live.gm("note", text="A spy watches.", secret="on")
-        live.gm("end_session")
-        live.gm("resume_session")
+        live.gm("session end")
+        live.gm("session resume")
         moments = list(campaign.log(1))
         assert campaign.state(character="Jain").json()["characters"][0]["traits"] == {
             "Climbing": 20,
@@ -57,8 +57,8 @@ def test_a_gm_runs_an_evening_from_an_empty_campaign(serve, tmp_path):
     [
         ("Mara", "roll", CLIMB),
         ("GM", "note", {"text": "Dusk"}),
-        ("GM", "change", {"who": "Mara", "kind": "pool", "text": "Coin+=1"}),
-        ("GM", "revert", {"verb": "undo", "since": "5"}),
+        ("GM", "character pool", {"who": "Mara", "changes": "Coin+=1"}),
+        ("GM", "undo", {"since": "5"}),
     ],
 )
 def test_a_retried_request_lands_once_even_across_a_restart(live, serve, mist, seat, action, fields):
@@ -84,8 +84,8 @@ def test_undo_never_takes_back_what_the_gm_has_not_seen(live, mist):
     assert "Undo it?" not in live.get("GM").text
     live.do("Mara", "roll", **CLIMB, dice="65211")
     assert "27, near miss\n\nThat was not logged from this seat. Undo it?" in live.get("GM").text
-    assert "Someone else has acted" in live.do("GM", "revert", verb="undo", since=seen).json()["message"]
-    assert live.gm("revert", verb="undo", since=str(mist.last_id()))["message"].startswith("Undid roll: Mara")
+    assert "Someone else has acted" in live.do("GM", "undo", since=seen).json()["message"]
+    assert live.gm("undo", since=str(mist.last_id()))["message"].startswith("Undid roll: Mara")
     assert story(mist) == ["Climbing vs 30", "Wrong note"]
 
 
@@ -104,13 +104,14 @@ def test_with_no_call_a_player_rolls_only_where_the_rules_give_a_difficulty(serv
 def test_a_stale_session_is_refused_in_words_for_a_page(live, mist):
     live.campaign.clock = lambda: mist.clock() + timedelta(days=7)
     assert live.do("Mara", "roll", **CLIMB).json()["message"] == "The session is not in play."
-    assert live.do("GM", "roll", who="Mara").json()["hint"].endswith("under Session.")
-    live.gm("resume_session")
+    begin, resume = live.do("GM", "roll", words="Mara").json()["buttons"]
+    assert (begin["label"], resume["label"]) == ("Begin the next one", "Carry on")
+    live.gm(resume["action"], **resume["fields"])
     assert live.do("Mara", "roll", **CLIMB).is_success
 
 
 def test_a_failed_write_is_said_to_have_failed_and_tells_a_player_no_more(live, mist, caplog):
-    live.campaign._database.query("PRAGMA query_only=ON")
+    live.campaign._file.database.query("PRAGMA query_only=ON")
     player, gm = live.do("Mara", "roll", **CLIMB), live.do("GM", "note", text="Dusk")
     assert (player.status_code, player.json()["message"]) == (503, "The roll could not be saved.")
     assert "mist.wot" not in player.text

@@ -82,7 +82,7 @@ def test_a_scene_with_a_gm_two_phones_and_a_tv(serve, sit, mist, wot):
         expect(page.locator("#omen")).to_be_hidden()
         assert ("spy" in page.content()) == (page is gm)
     expect(jain.get_by_role("button", name="Roll the dice")).to_be_visible()
-    assert all(url.startswith(live.server.site.address) for seat in seats for url in seat.requests)
+    assert all(url.startswith(live.server.routes.address) for seat in seats for url in seat.requests)
 
 
 def test_a_phone_sleeps_loses_a_reply_meets_a_failure_and_is_revoked(live, sit, mist):
@@ -96,10 +96,10 @@ def test_a_phone_sleeps_loses_a_reply_meets_a_failure_and_is_revoked(live, sit, 
     page.evaluate(hidden, False)
     expect(page.locator(".call-name")).to_have_text("Stealth vs 25")
 
-    live.campaign._database.query("PRAGMA query_only=ON")
+    live.campaign._file.database.query("PRAGMA query_only=ON")
     page.get_by_role("button", name="Roll the dice").click()
     expect(page.locator("#reply")).to_contain_text("Failed. The roll could not be saved.")
-    live.campaign._database.query("PRAGMA query_only=OFF")
+    live.campaign._file.database.query("PRAGMA query_only=OFF")
 
     page.route("**/do/roll", lambda route: (route.fetch(), route.abort()))  # it lands, and the reply is lost
     page.get_by_role("button", name="Roll the dice").click()
@@ -136,8 +136,8 @@ def test_the_gm_seats_a_new_player_and_ends_the_session_on_a_phone(live, sit, mi
     gm.get_by_label("Tam is away").check()
     submit(gm, "Start a session", title="Downriver")
     expect(gm.locator("h1")).to_have_text("Downriver")
-    assert [who.name for who in mist.view().now.party] == ["Jain", "Mara"]
-    assert mist.view(players=True).sheets((1, 999)).calls[0].trait == "Climbing"
+    assert [who.name for who in mist._file.history().now.party] == ["Jain", "Mara"]
+    assert mist._file.history(players=True).sheets((1, 999)).calls[0].trait == "Climbing"
 
     def after_the_stream_has_dropped(route):
         with gm.expect_response(lambda response: response.status == 404):

@@ -30,7 +30,7 @@ def test_another_site_can_link_to_a_seat_and_nothing_more(live, mist):
     assert live.http.get(path + "do/end_session").status_code == 405
     assert mist.last_id() == before
     assert live.http.get(path, headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}).is_success
-    assert live.post(path, "note", {"text": "Hello"}, headers={"Origin": live.server.site.address}).is_success
+    assert live.post(path, "note", {"text": "Hello"}, headers={"Origin": live.server.routes.address}).is_success
 
 
 def test_every_response_has_a_strict_policy(live):
@@ -61,11 +61,11 @@ def test_a_malformed_request_is_refused(live, body):
 
 def test_a_busy_seat_or_stranger_is_slowed_and_nobody_else(live, monkeypatch):
     monkeypatch.setattr(guards, "REQUESTS", 3)
-    live.server.site.throttle.clock = lambda: 1000
+    live.server.routes.throttle.clock = lambda: 1000
     assert [live.get("Mara").status_code for _ in range(4)] == [200, 200, 200, 429]
     assert [live.http.get(f"/seat/{n}/").status_code for n in range(4)] == [404, 404, 404, 429]
     assert live.get("Jain").is_success
-    live.server.site.throttle.clock = lambda: 1000 + guards.WINDOW
+    live.server.routes.throttle.clock = lambda: 1000 + guards.WINDOW
     assert live.get("Mara").is_success
 
 
@@ -96,7 +96,7 @@ def test_lan_adds_one_address_to_listen_on_to_answer_for_and_to_put_in_codes(mis
     asked, create = [], network.socket.create_server
     # Whatever is asked for, loopback is what gets bound.
     monkeypatch.setattr(network.socket, "create_server", lambda at: asked.append(at) or create(("127.0.0.1", 0)))
-    server = LiveServer(mist, 8556, "192.168.1.20")
+    server = LiveServer(mist._file, 8556, "192.168.1.20")
     assert asked == [("127.0.0.1", 8556), ("192.168.1.20", server.port)]
     for socket in server.sockets:
         socket.close()

@@ -22,7 +22,7 @@ def test_a_screen_that_was_away_comes_back_the_same_as_one_that_stayed(live, mis
     stayed = live.stream("Mara")
     for text in ("One", "Two", "Three"):
         live.gm("note", text=text)
-    live.gm("correct", verb="hide", id=str(mist.last_id() - 1))
+    live.gm("hide", ids=str(mist.last_id() - 1))
     returned = live.stream("Mara")
     live.stop()
     stayed.drain()

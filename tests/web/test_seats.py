@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from wotcampaign import Campaign, CampaignError
-from wotcampaign.web.table import Table
+from wotcampaign.web.table import LiveTable
 
 VIEWS = ("", "events", "code", "recaps/", "recaps/1")
 CLIMB = {"trait": "Climbing", "difficulty": "30"}
@@ -20,7 +20,7 @@ def gets_nothing(live, path):
 
 
 def names(campaign):
-    return {token: seat.name for token, seat in Table(campaign).current().seats.items()}
+    return {token: seat.name for token, seat in LiveTable(campaign._file).current().seats.items()}
 
 
 def test_a_missing_or_wrong_token_gets_nothing(live):
@@ -65,7 +65,7 @@ def test_a_player_acts_only_for_their_own_character_and_the_tv_not_at_all(live, 
     jain = live.seat("Jain")
     for seat in ("Mara", "Big screen"):
         assert live.do(seat, "note", text="Mine now").status_code == 403
-        assert live.do(seat, "revert", verb="undo", since=str(before)).status_code == 403
+        assert live.do(seat, "undo", since=str(before)).status_code == 403
         assert live.do(seat, "revoke", token=jain.token).status_code == 403
     assert (mist.last_id(), live.seat("Jain")) == (before, jain)
     assert live.do("Mara", "roll", **CLIMB).status_code == 200
@@ -134,5 +134,5 @@ def test_a_damaged_seats_file_is_refused_and_kept(mist, text):
     path = mist.path.with_name("mist.wot.seats.json")
     path.write_text(text)
     with pytest.raises(CampaignError, match="damaged"):
-        Table(mist)
+        LiveTable(mist._file)
     assert path.read_text() == text

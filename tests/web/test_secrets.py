@@ -29,8 +29,8 @@ def public_step(live, campaign, random, trait, other, difficulty):
         case 4:
             campaign.roll("Jain", trait, difficulty, dice=dice)
         case 5:
-            for moment in [moment for moment in campaign.log(players=True) if moment.roll][-1:]:
-                random.choice([campaign.void, campaign.hide, campaign.star, campaign.void])(moment.entry.origin)
+            for moment in [moment for moment in campaign.log() if moment.roll and not moment.secret][-1:]:
+                random.choice([campaign.void, campaign.hide, campaign.star, campaign.void])(moment.id)
         case 6:  # the secret calls' own trait and difficulty
             return live.do("Mara", "roll", trait=random.choice([trait, other, "Poison"]), difficulty="23", dice=dice)
         case _:

@@ -1,16 +1,16 @@
-"""Campaign: the one API under every front end. It takes users' strings, and matches and checks them."""
+"""The one way in. Commands are plain functions on a Transaction, in files named for nouns; reading lives on View."""
 
-from wotcampaign.app.amending import Amending
-from wotcampaign.app.calling import Calling
-from wotcampaign.app.characters import Characters
-from wotcampaign.app.importing import Importing
-from wotcampaign.app.keeping import Keeping
-from wotcampaign.app.live import Live
-from wotcampaign.app.narrating import Narrating
-from wotcampaign.app.publishing import Publishing
-from wotcampaign.app.reading import Reading
-from wotcampaign.app.undoing import Undoing
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wotcampaign.app import amendments, calls, characters, corrections, rolls, sessions, story, undo
+
+__all__ = ["amendments", "calls", "characters", "corrections", "rolls", "sessions", "story", "undo"]
 
 
-class Campaign(Amending, Calling, Characters, Importing, Keeping, Live, Narrating, Publishing, Reading, Undoing):
-    """An open campaign file. Get one from `create` or `open`, and use it from one thread at a time."""
+def __getattr__(name: str) -> Any:
+    # A command loads its own file when it runs, so that `wot --help` pays for none of them.
+    if name not in __all__:
+        raise AttributeError(name)
+    return import_module(f"{__name__}.{name}")

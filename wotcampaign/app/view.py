@@ -1,74 +1,175 @@
-"""One audience's view of the campaign at one instant. Every report is made from a View."""
+"""All reading: one audience's campaign at one instant. Nothing that the players' View returns holds an id or an NPC's sheet."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from itertools import islice
 
-from wotcampaign.campaign.catalog import OFF_THE_SHEETS
-from wotcampaign.campaign.events import END, LAST, Entry, Position, before, end_of, start_of
-from wotcampaign.campaign.sheets import Sheets
-from wotcampaign.campaign.tally import Tally, tally_of
-from wotcampaign.campaign.telling import Moment, Teller
+from wotcampaign.app.attempts import Chances, ContestOdds, Number, chances_of, opponents
+from wotcampaign.app.history import History, Id
+from wotcampaign.app.state import State
+from wotcampaign.campaign.contests import Contest
+from wotcampaign.campaign.events import END, LAST, Entry, end_of, start_of
+from wotcampaign.campaign.facts import Change, diff
+from wotcampaign.campaign.names import PARTY, find_character
+from wotcampaign.campaign.recap.chapter import Chapter, Heading, heading, read_chapter
+from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.campaign.statistics import Figures, Statistics, statistics
+from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import CampaignError
-from wotcampaign.store.projections import Projections
-from wotcampaign.store.story import Story
+from wotcampaign.rules.ruleset import Rating
+from wotcampaign.store import search
+from wotcampaign.text import check_name, check_text, name_key
+
+Sessions = int | tuple[int, int] | None
 
 
 class View:
-    def __init__(self, projections: Projections, story: Story) -> None:
-        self.story, self.players = story, story.players
-        self._projections = projections
+    def __init__(self, history: History) -> None:
+        self._history, self.players = history, history.players
 
-    @cached_property
-    def now(self) -> Sheets:
-        """The latest sheets, shared: read them, never change them."""
-        runner = self._projections.sheets[self.players]
-        return runner.head(self.story) if self.story.known == self._projections.now else runner.at(self.story)
+    def state(self, *, at: Id | None = None, session: int | None = None, character: str | None = None) -> State:
+        """Every sheet now, as the table saw it at an event, or at the end of a session."""
+        if at is not None and session is not None:
+            raise CampaignError("Both an event and a session were given.", "Choose one of them.")
+        history = self._history if at is None else self._history.at(at)
+        sheets = history.after(session)
+        shown = history.teller.sheets(sheets)
+        characters = list(shown.characters.values())
+        if character is not None:
+            characters = history.teller.characters([self._with_sheet(self._history.character(sheets, character))])
+        return State(shown, characters, shown if self.players else history.public().after(session).copy())
 
-    def public(self) -> "View":
-        """The same instant, as players know it."""
-        return View(self._projections, Story(self.story.log, self.story.now, self.story.known, players=True))
+    def diff(self, start: str | int, end: str | int = "last") -> list[tuple[Character, tuple[Change, ...]]]:
+        """How the sheets differ between two points: event ids, or `s3` for the end of session 3."""
+        history = self._history
 
-    def sheets(self, upto: Position = END) -> Sheets:
-        return self._projections.sheets[self.players].at(self.story, upto)
+        def sheets(point: str) -> Sheets:
+            if point[:1].lower() == "s" and point[1:].isdecimal():
+                return history.after(int(point[1:20]))
+            return history.at(point).sheets(END)
 
-    def tally(self, upto: Position = END) -> Tally:
-        return self._projections.tallies[self.players].at(self.story, upto)
+        before, after = sheets(str(start)), sheets(str(end))
+        teller = history.teller.over(before, after)
+        return diff(teller.sheets(before), teller.sheets(after))
 
-    def session_tally(self, session: int) -> Tally:
-        return tally_of(self.story.entries(start_of(session), end_of(session), "rolls"))
+    def log(
+        self, session: Sessions = None, character: str | None = None, *, last: int | None = None
+    ) -> Iterator[Moment]:
+        """The story with corrections applied: all of it, one session, or a (first, last) range of sessions."""
+        history, (first, final) = self._history, self._range(session)
+        who = None if character is None else self._roller_name(character)
+        if last is not None and who is None:  # begin at the session where the last few entries begin
+            tail = deque(islice(history.story.backwards(start_of(first), end_of(final)), 2 * last + 20), maxlen=1)
+            first = tail[0].session if tail else first
+        told = history.telling(first, final)
+        moments = (moment for entry, moment in told if who is None or self._concerns(entry, moment, who))
+        return moments if last is None else iter(deque(moments, maxlen=last))
 
-    def opening(self, session: int) -> Entry:
-        """The entry that starts a session, with its date, title and summary."""
-        if not 0 <= session < LAST or (entry := self.story.opening(session)) is None:
-            raise CampaignError(
-                f"There is no session {session}.", f"The latest is {self.now.session}. See them all with: session list"
-            )
-        return entry
+    def rolls(self) -> Iterator[Moment]:
+        history = self._history
+        return (moment for entry in history.story.entries(scope="rolls") for moment in history.told([entry]))
 
-    def openings(self) -> Iterator[Entry]:
-        return self.story.entries(scope="sessions")
+    def history(self, character: str) -> list[Moment]:
+        """Every change to one sheet, under any of its names."""
+        history = self._history
+        who = find_character(history.now, character).id
+        entries = (e for e in history.story.entries(scope="sheets") if e.subject == who or e.event.opens_session)
+        return [moment for _, moment in history.teller.tell(entries, Sheets()) if moment.character]
 
-    def previous_session(self, session: int) -> int | None:
-        return next((entry.session for entry in self.story.backwards(upto=start_of(session), scope="sessions")), None)
+    def sessions(self) -> list[Moment]:
+        """The moment that opens each session."""
+        history = self._history
+        told = history.teller.tell(history.story.entries(scope="sessions"), Sheets(characters=history.now.characters))
+        return [moment for _, moment in told]
 
-    @cached_property
-    def teller(self) -> Teller:
-        return Teller(self.now, self.story.find, self.story.redactor, self.players)
+    def search(self, text: str, *, limit: int = 50) -> list[Moment]:
+        """The latest `limit` moments with these words in them, in story order."""
+        history, text = self._history, check_text(text, "search", 500)
+        with nullcontext() if history.projections.are_current() else search.makeshift_index(history.story):
+            found = (moment for entry in search.search(history.story, text) for moment in history.told([entry]))
+            return list(islice(found, limit))[::-1]
 
-    def moments(self, first: int = 0, last: int = LAST) -> Iterator[Moment]:
-        """Sessions `first` to `last`, told in order."""
-        return self.teller.tell(self.story.entries(start_of(first), end_of(last)), self.sheets(start_of(first)))
+    def stats(self, session: int | None = None, character: str | None = None) -> Statistics:
+        history, only = self._history, None if character is None else self._roller_name(character)
+        if session is None:
+            return statistics(history.tally(), history.now, only)
+        sheets = history.after(session)
+        return statistics(history.session_tally(session), sheets, only, history.now)
 
-    def told(self, entries: Iterable[Entry]) -> list[Moment]:
-        """Entries picked from anywhere in this story, each told as it would be in its place."""
-        moments, sheets, reached = [], None, (-1, -1)
-        for entry in entries:
-            position = entry.position
-            if entry.event.type in OFF_THE_SHEETS:
-                moments.append(self.teller.describe(entry, self.now))
-                continue
-            if sheets is None or reached != before(position):  # neighbours share one fold
-                sheets = self.sheets(before(position))
-            moments.append(self.teller.describe(entry, sheets))
-            reached = position
-        return [moment for moment in moments if moment]
+    def stats_by_session(self, character: str | None = None) -> list[Figures]:
+        history, only = self._history, None if character is None else self._roller_name(character)
+        tallies = ((opening.session, history.session_tally(opening.session)) for opening in self.sessions())
+        return [statistics(t, history.now, only).table._replace(name=f"Session {n}") for n, t in tallies if t.rolls]
+
+    def odds(
+        self,
+        character: str = PARTY,
+        trait: str | None = None,
+        difficulty: Number | None = None,
+        *,
+        mod: Number = 0,
+        session: int | None = None,
+    ) -> Chances:
+        """A character's or the party's chances, conditions included. What is left out comes from the open call."""
+        names = self._history.names(session)
+        who = None if name_key(character) == PARTY else self._with_sheet(find_character(names.sheets, character))
+        return chances_of(names, who, trait, difficulty, mod)
+
+    def opposed_odds(
+        self,
+        first: str,
+        first_trait: str,
+        second: str,
+        second_trait: str | None = None,
+        *,
+        mods: Sequence[Number] = (0, 0),
+        rating: Rating | None = None,
+        session: int | None = None,
+    ) -> ContestOdds:
+        names = self._history.names(session)
+        one = self._history.character(names.sheets, first)
+        other = self._history.character(names.sheets, second) if rating is None else check_name(second)
+        return opponents(names, (one, other), (first_trait, second_trait), mods, rating)[1]
+
+    def heading(self, session: int | None = None) -> Heading:
+        """A session's title, summary and highlights: by default, the latest's."""
+        return heading(list(self.log(self._history.after(session).session)))
+
+    def previously(self, session: int) -> Heading | None:
+        return None if (previous := self._history.previous_session(session)) is None else self.heading(previous)
+
+    def chapters(self, first: int = 0) -> Iterator[Chapter]:
+        """Each session from `first` on, read only when it is asked for."""
+        history, start = self._history, start_of(self._history.opening(first).session)
+        sheets, tally = history.sheets(start), history.tally(start)
+        for opening in history.story.entries(start, scope="sessions"):
+            entries = history.story.entries(start_of(opening.session), end_of(opening.session))
+            yield read_chapter(history.teller, entries, sheets, tally)
+
+    def _with_sheet(self, who: Character) -> Character:
+        if self.players and who.npc:
+            raise CampaignError(f"{who.name} is an NPC, and players do not see NPCs' sheets.", "Ask as the GM.")
+        return who
+
+    def _roller_name(self, name: str) -> str:
+        """A character's current name, or that of an NPC who has rolled without a sheet."""
+        try:
+            return find_character(self._history.now, name).name
+        except CampaignError:
+            if roller := self._history.tally().rollers.get(f"npc:{name_key(name)}"):
+                return roller.npc or name
+            raise
+
+    def _range(self, session: Sessions) -> tuple[int, int]:
+        if session is None:
+            return 0, LAST
+        first, last = (session, session) if isinstance(session, int) else session
+        if first > last:
+            raise CampaignError(f"Sessions {first}-{last} run backwards.", f"Type {last}-{first}.")
+        return self._history.opening(first).session, self._history.opening(last).session
+
+    def _concerns(self, entry: Entry, moment: Moment, name: str) -> bool:
+        rolls = entry.event.rolls if isinstance(entry.event, Contest) else ()
+        moments = self._history.told(map(self._history.story.find, rolls)) or [moment]
+        return any(name_key(told.character or "") == name_key(name) for told in moments)

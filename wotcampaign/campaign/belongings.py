@@ -1,18 +1,18 @@
 """Pools, counters and items."""
 
 from wotcampaign.campaign.changes import parse_change, require_held
-from wotcampaign.campaign.characters import SheetChanged
-from wotcampaign.campaign.events import Entry
-from wotcampaign.campaign.names import refuse_lookalike
+from wotcampaign.campaign.events import Entry, Telling
+from wotcampaign.campaign.facts import fact_label
+from wotcampaign.campaign.names import Names, held_names, refuse_lookalike
+from wotcampaign.campaign.sheet_changes import SheetChanged, ValueChanged
 from wotcampaign.campaign.sheets import Character, Item, Pool, Sheets
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import name_key, parse_number
 
 
-class PoolChanged(SheetChanged):
+class PoolChanged(ValueChanged):
     type = "pool_changed"
 
-    name: str
     to: int | None = None
     by: int | None = None
     maximum: int | None = None  # with none of the three, the pool leaves the sheet
@@ -30,15 +30,16 @@ class PoolChanged(SheetChanged):
         character.pools[key] = Pool(name, value if maximum is None else max(0, min(value, maximum)), maximum)
         return None
 
+    def retyped(self, names: Names, character: Character, text: str, new: bool) -> ValueChanged:
+        return change_pool(names, character, text, new)
 
-def change_pool(sheets: Sheets, character: Character, text: str, new: bool) -> PoolChanged:
+
+def change_pool(names: Names, character: Character, text: str, new: bool) -> PoolChanged:
     said = parse_change(text, "Health=12/12 or Health-=3")
     if said.removes or (said.operator != "=" and said.step() < 0):
         require_held(character, said, [pool.name for pool in character.pools.values()], "pool")
     elif not new:
-        refuse_lookalike(
-            said.name, {pool.name for c in sheets.characters.values() for pool in c.pools.values()}, "pool"
-        )
+        refuse_lookalike(said.name, held_names(names.sheets, "pools"), "pool")
     if said.removes:
         return PoolChanged(character=character.id, name=said.name)
     if said.operator != "=":
@@ -56,10 +57,9 @@ def change_pool(sheets: Sheets, character: Character, text: str, new: bool) -> P
     return PoolChanged(character=character.id, name=said.name, to=to, maximum=maximum)
 
 
-class ItemChanged(SheetChanged):
+class ItemChanged(ValueChanged):
     type = "item_changed"
 
-    name: str
     to: int | None = None
     by: int = 0
 
@@ -74,8 +74,19 @@ class ItemChanged(SheetChanged):
             del character.items[key]
         return None
 
+    def retyped(self, names: Names, character: Character, text: str, new: bool) -> ValueChanged:
+        return change_item(names, character, text, new)
 
-def change_item(sheets: Sheets, character: Character, text: str, new: bool) -> ItemChanged:
+    def tell(self, telling: Telling) -> str:
+        if not telling.changes:
+            return super().tell(telling)
+        _, item, before, after = telling.changes[0]
+        gain = int(after or 0) - int(before or 0)
+        what = f"{item} ×{abs(gain)} (now {after})" if before and after else fact_label("item", item, str(abs(gain)))
+        return f"{self.concerns(telling)} {'gains' if gain > 0 else 'loses'} {what}"
+
+
+def change_item(names: Names, character: Character, text: str, new: bool) -> ItemChanged:
     said = parse_change(text if "=" in text else f"{text}+=1", "Rope, Arrows=20 or Arrows-=1")
     amount, held = 0 if said.removes else said.step(), [item.name for item in character.items.values()]
     if amount <= 0:
@@ -99,5 +110,6 @@ def refuse_exposing(event: SheetChanged, sheets: Sheets, public: Sheets) -> None
         if key in held[0] and key not in held[1]:
             raise CampaignError(
                 f"Players do not know of {true.name}'s {event.name}, and this would show it to them.",
-                "Make this change secret too. Or add --new to show them just this much.",
+                Remedy("make this change secret too", "--secret", ready=True),
+                Remedy("show them just this much", "--new", ready=True),
             )

@@ -1,10 +1,11 @@
-"""Every kind of event, by its stored name."""
+"""Every kind of event, by its stored name. A kind enters itself when its feature's file is imported here."""
 
-from wotcampaign.campaign import (
+from wotcampaign.campaign import (  # noqa: F401
     belongings,
     calls,
     characters,
     conditions,
+    contests,
     house_rules,
     imports,
     narration,
@@ -12,36 +13,9 @@ from wotcampaign.campaign import (
     sessions,
     traits,
 )
-from wotcampaign.campaign.events import Event
+from wotcampaign.campaign.events import KINDS
 
-_KINDS: tuple[type[Event], ...] = (
-    sessions.CampaignStarted,
-    sessions.SessionStarted,
-    sessions.SessionEnded,
-    sessions.SessionResumed,
-    house_rules.HouseRuleSet,
-    house_rules.DifficultyNamed,
-    characters.CharacterAdded,
-    characters.CharacterRenamed,
-    characters.CharacterDescribed,
-    characters.PlayerChanged,
-    characters.StatusChanged,
-    traits.TraitChanged,
-    belongings.PoolChanged,
-    belongings.ItemChanged,
-    conditions.ConditionAdded,
-    conditions.ConditionLifted,
-    calls.DifficultyCalled,
-    calls.CallClosed,
-    rolls.Roll,
-    rolls.Contest,
-    narration.NoteWritten,
-    narration.SceneSet,
-    narration.ThreadOpened,
-    narration.ThreadResolved,
-    imports.SpeakerMapped,
-)
-EVENTS = {kind.type: kind for kind in _KINDS}
+EVENTS = KINDS
 
-# The bulk of a log, which the Sheets fold never has to read.
-OFF_THE_SHEETS = (rolls.Roll.type, rolls.Contest.type, narration.NoteWritten.type)
+# The bulk of a log, which the Sheets fold never has to read. A file's indexes are built on this list.
+OFF_THE_SHEETS = (rolls.Roll.type, contests.Contest.type, narration.NoteWritten.type)

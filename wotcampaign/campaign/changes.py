@@ -37,7 +37,15 @@ def parse_change(text: str, example: str) -> Said:
     return Said(check_name(name.removesuffix(sign)), sign + "=", value.strip())
 
 
+def amended_change(name: str, values: tuple[str, ...]) -> str:
+    """The one change among `values`, which may leave out the name that it had: `-=4`."""
+    if len(values) != 1:
+        raise CampaignError("That event holds one change.", "Void it, and log the right ones.")
+    [value] = values
+    return value if value.strip("+-=").count("=") else name + (value if "=" in value else f"={value}")
+
+
 def require_held(character: Character, said: Said, names: Collection[str], what: str) -> None:
     if name_key(said.name) not in map(name_key, names):
         choices = unknown(said.name, names, what, f"Name it in full, or give it a value first: {said.name}=VALUE")
-        raise CampaignError(f"{character.name} has no {what} {quoted(said.name)}.", choices.hint)
+        raise CampaignError(f"{character.name} has no {what} {quoted(said.name)}.", *choices.advice)

@@ -1,20 +1,25 @@
 """Who the characters are: joining, renaming, describing and leaving."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from typing import Literal
 
-from wotcampaign.campaign.events import Entry, Event
-from wotcampaign.campaign.names import PARTY
+from wotcampaign.campaign.edits import Edits
+from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.names import PARTY, Names
+from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.sheets import Character, Sheets, Trait
-from wotcampaign.errors import CampaignError
-from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import check_name, name_key, quoted
+from wotcampaign.campaign.traits import starting_traits
+from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.rules.ruleset import Rating, rating_label
+from wotcampaign.text import as_word, check_name, name_key, quoted
 
 Status = Literal["active", "retired", "dead"]
 
 
 class CharacterAdded(Event):
     type = "character_added"
+    amends = ("name", "values", "player", "npc", "description", "note")
+    bears_on_rolls = True
 
     name: str
     traits: tuple[tuple[str, Rating], ...] = ()
@@ -23,75 +28,78 @@ class CharacterAdded(Event):
     description: str | None = None
     veiled: bool = False  # never stored: an NPC as players get it, a name with no sheet
 
-    def apply(self, sheets: Sheets, entry: Entry) -> str | None:
+    def subject(self, origin: int) -> int:
+        return origin
+
+    def apply(self, sheets: Sheets, entry: Entry) -> None:
         character = Character(entry.origin, self.name, self.player, self.npc, self.description)
         default = sheets.ruleset.default_rating
-        unstated = [(domain, default) for domain in sheets.domains if default and not self.veiled]
+        unstated = [(domain, default) for domain in sheets.domains if default is not None and not self.veiled]
         character.traits = {name_key(name): Trait(name, rating) for name, rating in (*unstated, *self.traits)}
         sheets.characters[entry.origin] = character
-        return None
 
+    def tell(self, telling: Telling) -> str:
+        traits = ", ".join(f"{trait} {rating_label(rating)}" for trait, rating in self.traits)
+        role = " as an NPC" if self.npc else f", played by {self.player}" if self.player else ""
+        return "" if self.veiled else f"{self.name} joins{role}{': ' + traits if traits else ''}"
 
-class SheetChanged(Event):
-    """Something that happens to one character's sheet."""
-
-    in_the_story: ClassVar[bool] = False  # players hear of it even when it happens to an NPC
-
-    character: int
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return (self.character,)
-
-    def apply(self, sheets: Sheets, entry: Entry) -> str | None:
-        if self.character not in sheets.characters:
-            return "its character has not joined"
-        return self.change(sheets.characters[self.character], sheets, entry)
-
-    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
-        raise NotImplementedError
+    def amend(self, edits: Edits, names: Names) -> Event:
+        traits = starting_traits(names, edits.values or (), edits.new, self.traits)
+        return self.but(traits=traits, npc=self.npc if edits.npc is None else edits.npc)
 
 
 class CharacterRenamed(SheetChanged):
     type = "character_renamed"
+    amends = ("character", "name", "note")
     in_the_story = True
 
     name: str
 
-    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> None:
         character.name = self.name
-        return None
+
+    def tell(self, telling: Telling) -> str:
+        return f"{telling.changes[0].before if telling.changes else self.name} is now known as {self.name}"
 
 
 class CharacterDescribed(SheetChanged):
     type = "character_described"
+    amends = ("character", "description", "note")
 
     description: str | None = None
 
-    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> None:
         character.description = self.description
-        return None
+
+    def tell(self, telling: Telling) -> str:
+        return f"{self.concerns(telling)}: {self.description or 'no description'}"
 
 
 class PlayerChanged(SheetChanged):
     type = "player_changed"
+    amends = ("character", "player", "note")
 
     player: str | None = None
 
-    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> None:
         character.player = self.player
-        return None
+
+    def tell(self, telling: Telling) -> str:
+        return f"{self.concerns(telling)} is now played by {self.player or 'nobody'}"
 
 
 class StatusChanged(SheetChanged):
     type = "status_changed"
+    amends = ("character", "note")
     in_the_story = True
 
     status: Status
 
-    def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> None:
         character.status = self.status
-        return None
+
+    def tell(self, telling: Telling) -> str:
+        return f"{self.concerns(telling)} { {'active': 'returns', 'retired': 'retires', 'dead': 'dies'}[self.status] }"
 
 
 def check_character_name(name: str, others: Iterable[Character]) -> str:
@@ -105,6 +113,7 @@ def check_character_name(name: str, others: Iterable[Character]) -> str:
         if name_key(other.name) == name_key(name):
             raise CampaignError(
                 f"There is already a character named {other.name}.",
-                "Choose another name, or change that sheet with: character set",
+                "Choose another name.",
+                Remedy("change that sheet", f"character set {as_word(other.name)} TRAIT=VALUE"),
             )
     return name

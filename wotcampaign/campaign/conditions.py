@@ -1,21 +1,21 @@
 """Conditions, which bear on rolls until they are lifted."""
 
-import re
-
-from wotcampaign import limits
 from wotcampaign.campaign.changes import REMOVE, parse_change
-from wotcampaign.campaign.characters import SheetChanged
-from wotcampaign.campaign.events import Entry
-from wotcampaign.campaign.names import pick
+from wotcampaign.campaign.edits import Edits
+from wotcampaign.campaign.effects import parse_effect
+from wotcampaign.campaign.events import Entry, Telling
+from wotcampaign.campaign.names import Names, pick
+from wotcampaign.campaign.sheet_changes import SheetChanged, ValueChanged
 from wotcampaign.campaign.sheets import Character, Condition, Sheets
-from wotcampaign.errors import CampaignError
-from wotcampaign.text import counted, is_number, name_key, quoted
+from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.text import as_word, name_key
 
 
-class ConditionAdded(SheetChanged):
+class ConditionAdded(ValueChanged):
     type = "condition_added"
+    amends = ("character", "values", "trait", "note")
+    bears_on_rolls = True
 
-    name: str
     modifier: int = 0
     steps: int = 0
     trait: str | None = None
@@ -27,9 +27,20 @@ class ConditionAdded(SheetChanged):
             character.lifted.pop(key, None)
         return None
 
+    def tell(self, telling: Telling) -> str:
+        return f"{self.concerns(telling)} gains the condition {telling.changes[-1] if telling.changes else self.name}"
+
+    def amend(self, edits: Edits, names: Names) -> SheetChanged:
+        changed = super().amend(edits, names)
+        return changed if edits.trait is None else changed.but(trait=names.trait(edits.trait) if edits.trait else None)
+
+    def retyped(self, names: Names, character: Character, text: str, new: bool) -> SheetChanged:
+        return change_condition(names, character, text, self.trait)
+
 
 class ConditionLifted(SheetChanged):
     type = "condition_lifted"
+    amends = ("character", "note")
 
     name: str
 
@@ -42,37 +53,21 @@ class ConditionLifted(SheetChanged):
         character.lifted[key] = (*earlier, lifted)
         return None
 
+    def tell(self, telling: Telling) -> str:
+        return f"{self.concerns(telling)} loses the condition {self.name}"
 
-def change_condition(
-    sheets: Sheets, character: Character, text: str, trait: str | None
-) -> ConditionAdded | ConditionLifted:
+
+def change_condition(names: Names, character: Character, text: str, trait: str | None) -> SheetChanged:
     """Read `Cursed` (no effect on rolls), `Cursed=-2`, `Cursed=-1tier` or `Cursed=none`."""
     said = parse_change(text if "=" in text else f"{text}=0", "Wounded=-2")
     if said.removes:
         standing = [condition.name for condition in character.conditions.values()]
-        name = pick(said.name, standing, f"condition on {character.name} called", "See them with: character show NAME")
+        see = Remedy("see them", f"character show {as_word(character.name)}")
+        name = pick(said.name, standing, f"condition on {character.name} called", see)
         return ConditionLifted(character=character.id, name=name)
     if name_key(said.name) in character.conditions:
         raise CampaignError(f"{character.name} already has {said.name}.", f"Lift it first with {said.name}={REMOVE}.")
-    number, in_tiers = re.subn(r"\s*(tiers?|steps?)$", "", said.value, flags=re.IGNORECASE)
-    if in_tiers and not sheets.domains:
-        raise CampaignError(f"The {sheets.rules} rules have no tiers.", f"Give a modifier, such as {said.name}=-2.")
-    if not is_number(number):
-        other = f", or tier steps such as {said.name}=-2tiers" if sheets.domains else ""
-        raise CampaignError(
-            f"{quoted(said.value)} is no effect on rolls.", f"Give a modifier such as {said.name}=-2{other}."
-        )
-    amount = said._replace(value=number).step(limits.RATING)
-    modifier, steps = (0, amount) if in_tiers else (amount, 0)
+    sign = -1 if said.operator == "-=" else 1
+    modifier, steps = (sign * amount for amount in parse_effect(names.sheets.ruleset, said.value))
+    trait = names.trait(trait, character) if trait else None
     return ConditionAdded(character=character.id, name=said.name, modifier=modifier, steps=steps, trait=trait)
-
-
-def effect_label(modifier: int, steps: int, trait: str | None = None) -> str:
-    effect = (
-        f"{counted(abs(steps), 'tier')} {'up' if steps > 0 else 'down'}"
-        if steps
-        else f"{modifier:+}"
-        if modifier
-        else ""
-    )
-    return f"{effect} on {trait}" if effect and trait else effect

@@ -1,12 +1,19 @@
 """What every event has, and the envelope that places it in the story."""
 
+from abc import abstractmethod
+from collections.abc import Callable
 from datetime import datetime, timedelta, timezone
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
-if TYPE_CHECKING:
-    from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.campaign.edits import WORDING, Edits
+from wotcampaign.campaign.facts import Change
+from wotcampaign.campaign.names import Names
+from wotcampaign.campaign.roll_view import RollView
+from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.text import listed
 
 Position = tuple[int, int]  # a session, and a place in it
 LAST = 2**40
@@ -17,24 +24,79 @@ END: Position = (LAST, LAST)
 LIVE, VOIDED, UNDONE = 0, 1, 2
 
 
+KINDS: dict[str, type["Event"]] = {}
+
+
 class Event(BaseModel):
+    """A kind of event must say how it is applied (`apply`), told (`tell`) and amended (`amends`)."""
+
     # A command meets only a few kinds of event, so each builds its validator on first use.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     type: ClassVar[str]  # the stored name, fixed for good
+    amends: ClassVar[tuple[str, ...]]  # the Edits that it takes; its first WORDING is what --text means
+    ids: ClassVar[tuple[str, ...]] = ()  # the fields that hold other events' ids, which players are not handed
+    details: ClassVar[tuple[str, ...]] = ()  # the fields that its JSON gives
     opens_session: ClassVar[bool] = False
+    can_be_secret: ClassVar[bool] = True
+    bears_on_rolls: ClassVar[bool] = False
 
     note: str | None = None
     starred: bool = False
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if "type" not in vars(cls):
+            return
+        unsaid = [*cls.__abstractmethods__, *([] if hasattr(cls, "amends") else ["amends"])]
+        if not unsaid and set(cls.amends) - set(WORDING) and cls.amend is Event.amend:
+            unsaid = ["amend"]
+        if unsaid:
+            raise TypeError(f"{cls.__name__} does not define {listed(sorted(unsaid))}")
+        KINDS[cls.type] = cls
+
+    @abstractmethod
+    def apply(self, sheets: Sheets, entry: "Entry") -> str | None:
+        """Change the sheets; or leave them alone and return why this event does not fit them."""
+
+    @abstractmethod
+    def tell(self, telling: "Telling") -> str:
+        """Its words. With none, it is left out of the story."""
+
+    def amend(self, edits: Edits, names: Names) -> "Event":
+        """Take the edits that are more than WORDING. `names.sheets` are as they stood just before it."""
+        return self
 
     @property
     def needs(self) -> tuple[int, ...]:
         """The earlier entries without which this one makes no sense."""
         return ()
 
-    def apply(self, sheets: "Sheets", entry: "Entry") -> str | None:
-        """Change the sheets; or leave them alone and return why this event does not fit them."""
+    @property
+    def answers(self) -> tuple[int, ...]:
+        """The entries that it is told together with."""
+        return ()
+
+    def subject(self, origin: int) -> int | None:
+        """The character that it is about."""
         return None
+
+    def concerns(self, telling: "Telling") -> str | None:
+        """The name that it is filed under."""
+        return None if (who := telling.entry.subject) is None else telling.now.characters[who].name
+
+    def label(self, telling: "Telling") -> str:
+        return ""
+
+    def amended(self, edits: Edits, names: Names) -> "Event":
+        # --text means whatever words the event has, and so does --note where it has no note.
+        words = next(name for name in self.amends if name in ("text", "title", "description", "note"))
+        aims = {"text": words, "note": "note" if "note" in self.amends else words}
+        given = {aims.get(name, name): getattr(edits, name) for name in edits.given()}
+        if wrong := [name.removesuffix("s") for name in given if name not in self.amends]:
+            message = f'That is a "{self.type.replace("_", " ")}" event, which has no {listed(wrong)} to amend.'
+            raise CampaignError(message, Remedy("check its id", "log"))
+        return self.amend(edits, names).but(**{name: WORDING[name](given[name]) for name in given if name in WORDING})
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
@@ -60,6 +122,24 @@ class Entry(NamedTuple):
     @property
     def time(self) -> datetime:
         return local_time(self.at, self.utc_offset)
+
+    @property
+    def subject(self) -> int | None:
+        return self.event.subject(self.origin)
+
+    def apply(self, sheets: Sheets) -> str | None:
+        return self.event.apply(sheets, self)
+
+
+class Telling(NamedTuple):
+    """What an event may draw on for its words. All of it is as one audience knows it."""
+
+    entry: Entry
+    sheets: Sheets  # just after it
+    now: Sheets
+    find: Callable[[int], Entry]
+    changes: tuple[Change, ...]  # to its subject's sheet
+    roll: RollView | None
 
 
 def local_time(at: str, utc_offset: int) -> datetime:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wotcampaign.campaign.conditions import effect_label
+from wotcampaign.campaign.effects import effect_label
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.rules.ruleset import rating_label
 

@@ -1,45 +1,75 @@
 """House rules and named difficulties. Each binds later rolls and never regrades earlier ones."""
 
+from itertools import pairwise
+
 from wotcampaign import limits
-from wotcampaign.campaign.events import Entry, Event
-from wotcampaign.campaign.names import near, unknown
+from wotcampaign.campaign.changes import REMOVE, amended_change
+from wotcampaign.campaign.edits import Edits
+from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.names import Names, near, unknown
 from wotcampaign.campaign.sheets import Sheets
-from wotcampaign.errors import CampaignError
-from wotcampaign.text import check_name, is_number, listed, name_key, parse_number, quoted
+from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.text import as_word, check_name, is_number, listed, name_key, parse_number, quoted
 
 _CHOICES = {"ties": ("succeed", "fail"), "omens": ("mark", "decide", "off")}
+# These sound like settings, so naming a difficulty after one would seem to do what it does not.
+_DEFAULTS = {"default", "default_difficulty", "default_target", "difficulty", "target", "dc", "tn"}
 MEANINGS = {
-    "bands": "the lowest margin of the top band, the band just below zero, and plain failure",
+    "bands": "the lowest margin of each band, best first, less the one that starts at 0",
     "ties": "whether a margin of 0 succeeds: succeed or fail",
     "omens": "five ones and five sixes: mark (the band stands), decide or off",
     "idle_hours": "idle time after which a roll needs session start or session resume; 0 for never",
 }
 
 
-class HouseRuleSet(Event):
+class _RuleChanged(Event):
+    amends = ("values", "note")
+    can_be_secret = False
+
+    def _retyped(self, key: str, edits: Edits, names: Names) -> Event:
+        new = set_rule(names.sheets, amended_change(key, edits.values)) if edits.values else self
+        if new.type != self.type:
+            raise CampaignError("That event cannot become another kind.", "Void it, and log the right one.")
+        return new.but(note=self.note, starred=self.starred)
+
+
+class HouseRuleSet(_RuleChanged):
     type = "house_rule_set"
+    bears_on_rolls = True
 
     rule: str
-    value: int | str | tuple[int, int, int]
+    value: int | str | tuple[int, ...]
 
-    def apply(self, sheets: Sheets, entry: Entry) -> str | None:
+    def apply(self, sheets: Sheets, entry: Entry) -> None:
         sheets.house = sheets.house._replace(**{self.rule: self.value})  # type: ignore[arg-type]
-        return None
+
+    def tell(self, telling: Telling) -> str:
+        return f"House rule: {self.rule}={rule_label(self.value)}"
+
+    def amend(self, edits: Edits, names: Names) -> Event:
+        return self._retyped(self.rule, edits, names)
 
 
-class DifficultyNamed(Event):
+class DifficultyNamed(_RuleChanged):
     type = "difficulty_named"
 
     name: str
     difficulty: int | None = None  # None forgets the name
 
-    def apply(self, sheets: Sheets, entry: Entry) -> str | None:
+    def apply(self, sheets: Sheets, entry: Entry) -> None:
         name = next((old for old in sheets.difficulties if name_key(old) == name_key(self.name)), self.name)
         if self.difficulty is None:
             sheets.difficulties.pop(name, None)
         else:
             sheets.difficulties[name] = self.difficulty
-        return None
+
+    def tell(self, telling: Telling) -> str:
+        if self.difficulty is None:
+            return f"{self.name} no longer names a difficulty"
+        return f"{self.name} now means difficulty {self.difficulty}"
+
+    def amend(self, edits: Edits, names: Names) -> Event:
+        return self._retyped(self.name, edits, names)
 
 
 def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:
@@ -49,11 +79,16 @@ def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:
     if not equals:
         raise CampaignError(f"{quoted(setting)} sets nothing.", "Type KEY=VALUE, such as idle_hours=12 or Daunting=35.")
     if rule in rules:
-        return HouseRuleSet(rule=rule, value=_rule_value(rule, value))
-    number = value.removeprefix("t")
+        return HouseRuleSet(rule=rule, value=_rule_value(sheets, rule, value))
+    if rule.replace(" ", "_") in _DEFAULTS and value != REMOVE:
+        named = sheets.ruleset.default_difficulty
+        move = Remedy("change the default", f"rules set {as_word(named)}={value}") if isinstance(named, str) else ""
+        raise CampaignError(f"{quoted(name)} is no house rule.", move or "A call gives each roll its difficulty.")
+    number = value.removeprefix("t").removeprefix(sheets.ruleset.difficulty_prefix.lower())
     if (
         any(known.startswith(rule) for known in MEANINGS)
         or near(rule, MEANINGS, 0.85)
+        or (rule in ("crit", *sheets.ruleset.outcomes) and value != REMOVE)
         or not (is_number(number) or value == "none")
     ):
         raise unknown(name, rules, f"{sheets.rules} house rule", "A named difficulty takes a number: Daunting=35.")
@@ -71,14 +106,14 @@ def rule_label(value: object) -> str:
     return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
 
 
-def _rule_value(rule: str, value: str) -> int | str | tuple[int, int, int]:
+def _rule_value(sheets: Sheets, rule: str, value: str) -> int | str | tuple[int, ...]:
     if rule == "bands":
+        # Success always starts at 0, so that margin may be left out.
         floors = [parse_number(floor, "margin", limits.RATING) for floor in value.replace(",", " ").split()]
-        if len(floors) == 4 and floors[1] == 0:  # success always starts at 0, so it may be left out
-            del floors[1]
-        if len(floors) != 3 or not floors[0] > 0 > floors[1] > floors[2]:
-            raise CampaignError(f"{quoted(value)} are no bands.", f"Give {MEANINGS[rule]}: bands=7,-4,-9.")
-        return floors[0], floors[1], floors[2]
+        bands, usual = tuple(filter(None, floors)), sheets.ruleset.house.bands
+        if [floor > 0 for floor in bands] != [floor > 0 for floor in usual] or any(a <= b for a, b in pairwise(floors)):
+            raise CampaignError(f"{quoted(value)} are no bands.", f"Give {MEANINGS[rule]}: bands={rule_label(usual)}.")
+        return bands
     if rule == "idle_hours":
         hours = parse_number(value, "number of hours", limits.SESSION)
         if hours < 0:

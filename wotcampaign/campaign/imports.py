@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from wotcampaign import limits
-from wotcampaign.campaign.calls import is_difficulty, parse_difficulty
-from wotcampaign.campaign.events import Event
+from wotcampaign.campaign.difficulties import is_difficulty, parse_difficulty
+from wotcampaign.campaign.events import Entry, Event, Telling
 from wotcampaign.campaign.sheets import Sheets
-from wotcampaign.errors import CampaignError
+from wotcampaign.dice import COUNT
 from wotcampaign.rules.ruleset import Rating, Ruleset
-from wotcampaign.rules.tiers import KEEPS
 from wotcampaign.text import name_key
 
 # Added to all five dice, a larger number is a skill's rating and no modifier to a tier.
@@ -27,10 +25,18 @@ class SpeakerMapped(Event):
     """From now on, imported rolls by `speaker` are this character's. Always secret: it may unmask someone."""
 
     type = "speaker_mapped"
+    amends = ("note",)
+    ids = ("character",)
 
     speaker: str
     name: str
     character: int | None = None  # which outlasts a rename; None if nobody had the name yet
+
+    def apply(self, sheets: Sheets, entry: Entry) -> None:
+        pass
+
+    def tell(self, telling: Telling) -> str:
+        return f"Imported rolls by {self.speaker} go to {self.name}"
 
 
 class Formula(NamedTuple):
@@ -48,24 +54,23 @@ class Label(NamedTuple):
 
 def rate_formula(ruleset: Ruleset, formula: Formula) -> tuple[Rating | None, int] | None:
     """The rating and the modifier that a formula states; None if it is no roll under these rules."""
-    added = sum(formula.added)
-    all_five = formula.keeps == KEEPS["expert"]
-    if ruleset.default_rating is None and all_five and max(formula.added, default=0) <= 0 and added >= -limits.RATING:
-        return None, added  # the table added the skill in their heads, and typed at most a penalty
-    tiers = [tier for tier, keeps in KEEPS.items() if keeps == formula.keeps]
-    readings: list[Rating] = [*([] if all_five and added > LARGEST_MODIFIER else tiers), *formula.added[:1]]
-    for reading in readings:
-        with suppress(CampaignError):
-            rating = ruleset.parse_rating(reading)
-            if ruleset.keeps(rating) == formula.keeps and abs(added - ruleset.bonus(rating)) <= limits.RATING:
-                return rating, added - ruleset.bonus(rating)
-    return None
+    added, all_five = sum(formula.added), len(formula.keeps) == COUNT
+    rating: Rating | None
+    if ruleset.tiers:
+        rating = next((tier for tier, keeps in ruleset.kept.items() if keeps == formula.keeps), None)
+        fits = rating is not None and not (all_five and added > LARGEST_MODIFIER)
+    else:  # with nothing added, the table added the skill in their heads, and typed at most a penalty
+        rating = formula.added[0] if max(formula.added, default=0) > 0 else None
+        fits = all_five and abs(rating or 0) <= limits.RATING
+    modifier = added - ruleset.bonus(rating)
+    return (rating, modifier) if fits and abs(modifier) <= limits.RATING else None
 
 
 def read_label(sheets: Sheets, traits: Mapping[str, str], label: str) -> Label:
     """The trait and the difficulty, where they are plainly there. `traits` are those known, by key."""
     names = "".join(f"|{re.escape(name)}" for name in sheets.difficulties)
-    marked = rf"(?:(?:{_AGAINST})+(t?\d{{1,3}}{names})|\b(t\d{{1,3}})){_THEN}"
+    target = f"(?:t|{sheets.ruleset.difficulty_prefix or 't'})"
+    marked = rf"(?:(?:{_AGAINST})+({target}?\d{{1,3}}{names})|\b({target}\d{{1,3}})){_THEN}"
     found = list(re.finditer(marked, label[: limits.TITLE], re.IGNORECASE)) if len(label) <= limits.TITLE else []
     if len(found) == 1:
         head, called, rest = label[: found[0].start()], found[0][1] or found[0][2], label[found[0].end() :]

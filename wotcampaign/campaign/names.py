@@ -1,25 +1,40 @@
 """Finding what a user meant by a name, and never guessing."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
-from wotcampaign.campaign.calls import check_trait_name, is_difficulty
+from wotcampaign.campaign.difficulties import check_trait_name
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.text import listed, name_key, quoted
 
 PARTY = "party"
 
 
 def starting_with(typed: str, names: Iterable[str]) -> list[str]:
-    start = re.compile(r"(?<!\w)" + re.escape(name_key(typed)))
-    return [name for name in names if start.search(name_key(name))]
+    key = name_key(typed)
+    return [name for name in names if key in name_key(name) and re.search(rf"(?<!\w){re.escape(key)}", name_key(name))]
 
 
 def matches(typed: str, names: Collection[str]) -> list[str]:
     """The name that is exactly `typed`, else every name with a word that starts with it."""
     key = name_key(typed)
     return [name for name in names if name_key(name) == key] or (starting_with(typed, names) if key else [])
+
+
+def name_length(words: list[str], names: Collection[str], prose_follows: bool) -> int:
+    """How many of the first words make one name. After the first, each must be a whole word of it."""
+    count = 1
+    while count < len(words):
+        longer, word = matches(" ".join(words[: count + 1]), names), name_key(words[count])
+        complete = name_key(" ".join(words[:count])) in map(name_key, names)
+        if not any(word in name_key(name).split() for name in longer) or (
+            complete and prose_follows and not word.isdigit()
+        ):
+            break
+        count += 1
+    return count
 
 
 def near(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
@@ -29,7 +44,7 @@ def near(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
     return [by_key[key] for key in get_close_matches(name_key(typed[:200]), by_key, cutoff=cutoff)]
 
 
-def pick(typed: str, names: Collection[str], what: str, hint: str = "") -> str:
+def pick(typed: str, names: Collection[str], what: str, hint: Advice = "") -> str:
     found = matches(typed, names)
     if len(found) == 1:
         return found[0]
@@ -38,10 +53,10 @@ def pick(typed: str, names: Collection[str], what: str, hint: str = "") -> str:
     raise unknown(typed, names, what, hint)
 
 
-def unknown(typed: str, names: Collection[str], what: str, hint: str = "") -> CampaignError:
+def unknown(typed: str, names: Collection[str], what: str, hint: Advice = "") -> CampaignError:
     close = matches(typed, names) or near(typed, names)
     choices = f"Did you mean {listed(close, 'or')}?" if close else f"Choose {listed(names, 'or')}." if names else ""
-    return CampaignError(f"There is no {what} {quoted(typed)}.", f"{choices} {hint}".strip())
+    return CampaignError(f"There is no {what} {quoted(typed)}.", choices, hint)
 
 
 def refuse_lookalike(new: str, names: Collection[str], what: str) -> None:
@@ -54,36 +69,76 @@ def refuse_lookalike(new: str, names: Collection[str], what: str) -> None:
     if close := [name for name in names if name_key(name).startswith(key)] or alike:
         raise CampaignError(
             f"{quoted(new)} would be a new {what}, and looks like {listed(close, 'or')}.",
-            f"Type {close[0]} in full, or add --new to keep {quoted(new)} as well.",
+            f"Type {close[0]} in full.",
+            Remedy("keep it as typed", "--new", ready=True),
         )
 
 
 def find_character(sheets: Sheets, typed: str) -> Character:
     by_name = {character.name: character for character in sheets.characters.values()}
-    return by_name[pick(typed, by_name, "character", "To add one: character add NAME")]
+    return by_name[pick(typed, by_name, "character", Remedy("add one", "character add NAME"))]
 
 
-def find_trait(sheets: Sheets, typed: str, character: Character | None = None, new: bool = False) -> str:
-    """An exact name wins; then the character's own traits; then anyone's. With `new`, any other name stands."""
-    key, own = name_key(typed), character.traits if character else {}
-    if key in own:
-        return own[key].name
-    known = {name_key(call.trait): call.trait for call in sheets.calls if call.trait} | sheets.trait_names()
-    mine = [trait.name for trait in own.values()]
-    names = mine if key not in known and matches(typed, mine) else list(known.values())
-    if new and not matches(typed, names):
-        return check_trait_name(sheets, typed)
-    hint = "" if sheets.domains else "For a skill on no sheet, give --rating."
-    return pick(typed, names, sheets.ruleset.trait_word, hint)
+class Names(NamedTuple):
+    """Completes the names in one command. What is logged in the open is completed only from what players know."""
+
+    sheets: Sheets
+    public: Sheets
+    is_hidden: Callable[[int], bool]
+    secret: bool
+
+    def traits(self, who: Character | None = None) -> list[str]:
+        """The traits that the start of a word may stand for."""
+        known = self.sheets if self._unseen(who) else self.public
+        names = {name_key(call.trait): call.trait for call in known.calls if call.trait} | known.trait_names()
+        # An NPC's sheet is not shown, but they roll in the open with whatever on it is no secret.
+        own = {key: t.name for key, t in who.traits.items() if not any(map(self.is_hidden, t.sources))} if who else {}
+        return list((own | names).values())
+
+    def held(self, who: Character | None, kind: str) -> list[str]:
+        """Likewise for "pools", "items" or "conditions", on anyone's sheet."""
+        known = self.sheets if self._unseen(who) or (who and who.npc) else self.public
+        return held_names(known, kind)
+
+    def trait(self, typed: str, who: Character | None = None, new: bool = False) -> str:
+        """An exact name wins; then the character's own traits; then anyone's. With `new`, any other name stands."""
+        key, own, sheets = name_key(typed), who.traits if who else {}, self.sheets
+        if key in own:
+            return own[key].name
+        every = {name_key(call.trait): call.trait for call in sheets.calls if call.trait} | sheets.trait_names()
+        if key in every:
+            return self.spelled(every[key])
+        names = self.traits(who)
+        mine = [name for name in names if name_key(name) in own]
+        if found := matches(typed, mine) or matches(typed, names):
+            return pick(typed, found, sheets.ruleset.trait_word)
+        if new and not sheets.domains:
+            return check_trait_name(sheets, typed)
+        if unsaid := matches(typed, every.values()):
+            raise CampaignError(
+                f"{quoted(typed)} could mean {listed(unsaid, 'or')}, which players do not know of.",
+                "Type it in full to name it in the open.",
+                Remedy("keep it from them", "--secret", ready=True),
+            )
+        hint: Advice = "" if sheets.domains else Remedy("roll one that is on no sheet", "--rating R")
+        raise unknown(typed, every.values(), sheets.ruleset.trait_word, hint)
+
+    def called(self, typed: str, new: bool) -> str:
+        """The trait of a call, which may be on no sheet, unless it looks like a slip for one that is."""
+        if not new and not self.sheets.domains and not matches(typed, self.traits()):
+            refuse_lookalike(typed, self.sheets.trait_names().values(), self.sheets.ruleset.trait_word)
+        if new and not matches(typed, self.traits()):
+            return check_trait_name(self.sheets, typed)
+        return self.trait(typed, new=True)
+
+    def spelled(self, trait: str) -> str:
+        """As the table already spells it. A secret sheet's spelling must not show through."""
+        return self.public.trait_names().get(name_key(trait), trait)
+
+    def _unseen(self, who: Character | None) -> bool:
+        return self.secret or (who is not None and self.is_hidden(who.id))
 
 
-def trait_and_difficulty(sheets: Sheets, words: Sequence[str]) -> tuple[str | None, str | None]:
-    """Read `[TRAIT] [DIFFICULTY]` in either order: no trait is named like a difficulty."""
-    words = [word for word in words if word.lower() != "vs"]
-    if words and is_difficulty(sheets, words[-1]):
-        return " ".join(words[:-1]) or None, words[-1]
-    if len(words) < 2 or matches(" ".join(words), sheets.trait_names().values()):
-        return " ".join(words) or None, None
-    if is_difficulty(sheets, words[0]):
-        return " ".join(words[1:]), words[0]
-    return " ".join(words[:-1]), words[-1]
+def held_names(sheets: Sheets, kind: str) -> list[str]:
+    held = {key: each.name for who in sheets.characters.values() for key, each in getattr(who, kind).items()}
+    return list(held.values())

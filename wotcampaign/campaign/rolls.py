@@ -1,25 +1,37 @@
 """Rolls. Each stores its result and its exact odds, so replay never calls the rules or the dice."""
 
-from itertools import chain
-from typing import NamedTuple
-
-from wotcampaign.campaign.events import Event
+from wotcampaign.campaign.changes import REMOVE
+from wotcampaign.campaign.difficulties import parse_difficulty
+from wotcampaign.campaign.edits import Edits
+from wotcampaign.campaign.effects import parse_effect
+from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.names import Names, find_character, pick
+from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.errors import CampaignError
-from wotcampaign.rules.odds import Odds, contest_odds, odds
+from wotcampaign.campaign.stance import Modifier, Stance, missing_rating, take_stance
+from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.rules.outcomes import FAILURES, OUTCOMES, SUCCESSES
 from wotcampaign.rules.resolution import Source, Throw, resolve
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import name_key
-
-
-class Modifier(NamedTuple):
-    value: int
-    steps: int = 0
-    source: str | None = None  # a condition's name; None when the GM gave it
+from wotcampaign.text import check_name, check_note, check_text, name_key
 
 
 class Roll(Event):
     type = "roll"
+    amends = (
+        "character",
+        "npc",
+        "trait",
+        "difficulty",
+        "dice",
+        "mod",
+        "rating",
+        "outcome",
+        "reason",
+        "regrade",
+        "note",
+    )
+    ids = ("character", "call", "uses", "escapes")
 
     # Who rolled, and what they brought: see Stance.
     character: int | None = None
@@ -57,72 +69,134 @@ class Roll(Event):
         return () if self.character is None else (self.character,)
 
     @property
+    def answers(self) -> tuple[int, ...]:
+        return () if self.call is None else (self.call,)
+
+    @property
     def throw(self) -> Throw | None:
         return Throw(self.source, self.dice, self.said) if self.source else None
 
     @property
-    def stance(self) -> "Stance":
-        return Stance(*(getattr(self, name) for name in Stance._fields))
+    def stance(self) -> Stance:
+        return Stance(
+            self.character, self.npc, self.trait, self.rating, self.stated, self.modifiers, self.uses, self.escapes
+        )
 
+    def subject(self, origin: int) -> int | None:
+        return self.character
 
-class Contest(Event):
-    """Two rolls set against each other: the higher total wins, and a tie changes nothing."""
+    def roller(self, sheets: Sheets) -> str:
+        return self.npc or sheets.characters[self.character or 0].name
 
-    type = "contest"
+    def apply(self, sheets: Sheets, entry: Entry) -> None:
+        pass
 
-    rolls: tuple[int, int]
+    def concerns(self, telling: Telling) -> str:
+        return self.roller(telling.now)
 
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return self.rolls
+    def tell(self, telling: Telling) -> str:
+        assert (roll := telling.roll)
+        result = [] if roll.total is None else [str(roll.total)]
+        result += [roll.verdict.lower()] if roll.verdict else []
+        result += [roll.omen.label] if roll.omen else []
+        attempt = f"{self.roller(telling.now)} rolls {roll.attempt}".strip()
+        return f"{attempt}: {', '.join(result)}" if result else attempt
 
+    def view(self, sheets: Sheets) -> RollView:
+        ruleset, modifier = sheets.ruleset, sum(modifier.value for modifier in self.modifiers)
+        dice = () if self.automatic else self.dice
+        return RollView(
+            trait=self.trait,
+            rating=self.rating,
+            modifier=modifier,
+            applied=tuple(modifier.label for modifier in self.modifiers),
+            source=None if self.automatic else self.source,
+            faces=tuple((face, place not in self.dropped) for place, face in enumerate(dice)),
+            sum=self.sum,
+            total=self.total,
+            difficulty=self.difficulty,
+            difficulty_label=None if self.difficulty is None else sheets.difficulty_label(self.difficulty),
+            margin=self.margin,
+            outcome=ruleset.outcomes.get(self.ruling or self.outcome or ""),
+            dice_outcome=ruleset.outcomes.get(self.outcome or ""),
+            ruling=self.reason if self.ruling else None,
+            omen=ruleset.omens.get(self.omen or ""),
+            automatic=self.automatic,
+            veiled=self.veiled,
+            npc=self.character is None or sheets.characters[self.character].npc,
+            working=self._working(ruleset.bonus(self.rating), modifier),
+            rarity=self._rarity(),
+        )
 
-class Stance(NamedTuple):
-    """What someone brings to a roll before the dice fall."""
+    def amend(self, edits: Edits, names: Names) -> "Roll":
+        roll, stance = self, self._amended_stance(edits, names)
+        if edits.dice or edits.difficulty is not None or stance != self.stance:
+            typed = self.difficulty if edits.difficulty is None else edits.difficulty
+            difficulty = None if typed is None or typed == REMOVE else parse_difficulty(names.sheets, typed)
+            roll = self.regraded(names.sheets, stance, edits.dice or self.throw, difficulty)
+        # A roll with a difficulty of its own leaves its call, unless that would lift its veil.
+        if edits.difficulty is not None and self.call and not names.is_hidden(self.call):
+            roll = roll.but(call=None)
+        return roll._ruled(edits, names.sheets)
 
-    character: int | None = None
-    npc: str | None = None  # the name of someone with no sheet
-    trait: str | None = None
-    rating: Rating | None = None  # after any tier steps
-    stated: Rating | None = None  # given for this roll, in place of the sheet's
-    modifiers: tuple[Modifier, ...] = ()
-    uses: tuple[int, ...] = ()  # the changes and conditions behind the rating and the modifiers
-    escapes: tuple[tuple[int, int], ...] = ()  # each lifted condition that would have applied, and its lifting
+    def regraded(self, sheets: Sheets, stance: Stance, throw: Throw | None, difficulty: int | None) -> "Roll":
+        graded = make_roll(sheets, stance, throw, difficulty, self.call, self.note)
+        return graded.but(starred=self.starred, ruling=self.ruling, reason=self.reason)
 
-    @property
-    def modifier(self) -> int:
-        return sum(modifier.value for modifier in self.modifiers)
+    def retaken(self, sheets: Sheets, trait: str | None = None) -> Stance:
+        """The stance, read from the sheet again."""
+        who = self.npc or sheets.characters[self.character or 0]
+        return take_stance(sheets, who, trait or self.trait, self.stated, self.stance.own)
 
-    def with_mod(self, mod: int) -> "Stance":
-        """The same stance with the GM's own modifier replaced."""
-        conditions = tuple(modifier for modifier in self.modifiers if modifier.source)
-        return self._replace(modifiers=(*conditions, Modifier(mod)) if mod else conditions)
+    def _amended_stance(self, edits: Edits, names: Names) -> Stance:
+        sheets, own = names.sheets, self.stance.own
+        if edits.mod is not None:
+            own = Modifier(*parse_effect(sheets.ruleset, edits.mod))
+        if edits.npc is not None and edits.character is None:
+            raise CampaignError("Whose roll was it?", Remedy("say so", "--character NAME"))
+        if own.steps == self.stance.own.steps and {"character", "trait", "rating", "regrade"}.isdisjoint(edits.given()):
+            return self.stance.with_own(own)
+        who: Character | str
+        if edits.character is None:
+            who = self.npc or sheets.characters[self.character or 0]
+        else:
+            who = check_name(edits.character) if edits.npc else find_character(sheets, edits.character)
+        sheet = None if isinstance(who, str) else who
+        stated = self.stated if edits.rating is None else sheets.ruleset.parse_rating(edits.rating)
+        trait = self.trait if edits.trait is None else names.trait(edits.trait, sheet, new=stated is not None)
+        # A rating given for one character's trait says nothing of another's.
+        moved = sheet and (trait, sheet.id) != (self.trait, self.character) and name_key(trait or "") in sheet.traits
+        return take_stance(sheets, who, trait, None if moved and self.trait and edits.rating is None else stated, own)
 
+    def _ruled(self, edits: Edits, sheets: Sheets) -> "Roll":
+        if edits.outcome is None:
+            if edits.reason is not None and not self.ruling:
+                raise CampaignError("The roll has no ruling to give a reason for.", Remedy("rule", "--outcome KEY"))
+            return self if edits.reason is None else self.but(reason=check_text(edits.reason, "reason"))
+        typed = name_key(edits.outcome).replace(" ", "_").replace("-", "_")
+        if typed == REMOVE:
+            return self.but(ruling=None, reason=None)
+        if (reason := check_note(edits.reason, "reason")) is None:
+            raise CampaignError("A ruling needs its reason.", Remedy("give one", "--reason WHY"))
+        labels = {name_key(o.label).replace(" ", "_"): o.key for o in sheets.ruleset.outcomes.values()}
+        return self.but(ruling=labels.get(typed) or pick(typed, sheets.ruleset.outcomes, "outcome"), reason=reason)
 
-def take_stance(
-    sheets: Sheets, who: Character | str, trait: str | None, stated: Rating | None = None, mod: int = 0
-) -> Stance:
-    """Read the sheet and its conditions. The rating is None if neither the sheet nor the GM gives one."""
-    rating = sheets.ruleset.default_rating if stated is None else stated
-    if isinstance(who, str):
-        return Stance(None, who, trait, rating, stated).with_mod(mod)
-    sources: tuple[int, ...] = ()
-    if stated is None and trait and (written := who.traits.get(name_key(trait))):
-        _, rating, sources = written
-    bearing = [condition for condition in who.conditions.values() if condition.bears_on(trait)]
-    if rating is not None and (steps := sum(condition.steps for condition in bearing)):
-        rating = sheets.ruleset.shift(rating, steps)
-    return Stance(
-        character=who.id,
-        trait=trait,
-        rating=rating,
-        stated=stated,
-        modifiers=tuple(Modifier(condition.modifier, condition.steps, condition.name) for condition in bearing),
-        uses=(*sources, *(condition.origin for condition in bearing)),
-        escapes=tuple(
-            (old.origin, old.lifted_by) for old in chain(*who.lifted.values()) if old.lifted_by and old.bears_on(trait)
-        ),
-    ).with_mod(mod)
+    def _rarity(self) -> int | None:
+        """How many of the 7,776 throws give this omen; else this outcome or one further from the middle."""
+        if self.omen:
+            return 1
+        if not self.odds or self.outcome not in SUCCESSES | FAILURES:
+            return None
+        place = OUTCOMES.index(self.outcome)
+        return sum(self.odds[: place + 1] if self.outcome in SUCCESSES else self.odds[place:])
+
+    def _working(self, bonus: int, modifier: int) -> str:
+        if self.automatic:
+            return "even five ones would do" if self.outcome in SUCCESSES else "even five sixes would fall short"
+        if self.sum is None:
+            return "" if self.total is None else str(self.total)
+        added = "".join(f" {'+' if term > 0 else '−'} {abs(term)}" for term in (bonus, modifier) if term)
+        return f"{self.sum}{added} = {self.total}" if added else str(self.total)
 
 
 def make_roll(
@@ -134,37 +208,15 @@ def make_roll(
     note: str | None = None,
 ) -> Roll:
     """Grade a throw under the house rules in `sheets`. With no difficulty the roll has no outcome."""
-    # Where there is a default rating, the rating says which dice count, so even an ungraded roll needs one.
-    if stance.rating is None and (difficulty is not None or sheets.ruleset.default_rating):
+    # A tier says which dice count, so even an ungraded roll needs one.
+    if stance.rating is None and (difficulty is not None or sheets.ruleset.tiers):
         raise missing_rating(sheets, stance)
-    result = resolve(sheets.ruleset, sheets.house, stance.rating, stance.modifier, difficulty, throw)
-    thrown = throw._asdict() if throw else {}
-    return Roll(**stance._asdict(), **thrown, **result._asdict(), difficulty=difficulty, call=call, note=note)
-
-
-def missing_rating(sheets: Sheets, stance: Stance) -> CampaignError:
-    if stance.character is None or stance.trait is None:
-        return CampaignError(
-            "The roll has no rating.", "Give one with --rating, or name a trait on a character's sheet."
-        )
-    name = sheets.characters[stance.character].name
-    return CampaignError(
-        f"{name} has no {stance.trait}.",
-        f"Give --rating for this roll, or put it on the sheet with: character set NAME {stance.trait}=RATING",
-    )
-
-
-def chances(sheets: Sheets, stance: Stance, difficulty: int) -> Odds:
-    if stance.rating is None:
-        raise missing_rating(sheets, stance)
-    need = difficulty - _bonus(sheets, stance)
-    return odds(sheets.ruleset, sheets.house, sheets.ruleset.keeps(stance.rating), need)
-
-
-def contest_chances(sheets: Sheets, first: Stance, second: Stance) -> tuple[int, int, int]:
-    keeps = sheets.ruleset.keeps
-    return contest_odds(keeps(first.rating), keeps(second.rating), _bonus(sheets, first) - _bonus(sheets, second))
-
-
-def _bonus(sheets: Sheets, stance: Stance) -> int:
-    return sheets.ruleset.bonus(stance.rating) + stance.modifier
+    grade = resolve(sheets.ruleset, sheets.house, stance.rating, stance.modifier, difficulty, throw)
+    source, dice, said = throw or (None, (), None)
+    return Roll(
+        character=stance.character, npc=stance.npc, trait=stance.trait, rating=stance.rating, stated=stance.stated,
+        modifiers=stance.modifiers, uses=stance.uses, escapes=stance.escapes, source=source, dice=dice, said=said,
+        call=call, difficulty=difficulty, dropped=grade.dropped, sum=grade.sum, total=grade.total, margin=grade.margin,
+        outcome=grade.outcome, omen=grade.omen, automatic=grade.automatic, odds=grade.odds, mean=grade.mean,
+        variance=grade.variance, note=note,
+    )  # fmt: skip

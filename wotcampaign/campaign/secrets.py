@@ -3,17 +3,10 @@
 from collections.abc import Callable
 
 from wotcampaign.campaign.calls import DifficultyCalled
-from wotcampaign.campaign.characters import CharacterAdded, SheetChanged
+from wotcampaign.campaign.characters import CharacterAdded
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
-from wotcampaign.campaign.sheets import Character
-from wotcampaign.errors import CampaignError
-
-
-def check_shown(character: Character, players: bool) -> Character:
-    if players and character.npc:
-        raise CampaignError(f"{character.name} is an NPC, and players do not see NPCs' sheets.", "Leave out --players.")
-    return character
+from wotcampaign.campaign.sheet_changes import SheetChanged
 
 
 class Redactor:

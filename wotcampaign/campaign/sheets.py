@@ -1,14 +1,16 @@
 """The Sheets fold: every character, and the state of the table."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
-from wotcampaign.campaign.events import Entry
-from wotcampaign.rules import RULESETS
-from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset
+from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset, built_in
 from wotcampaign.text import name_key
 
 State = TypeVar("State", "Character", "Sheets")
+
+
+class Happening(Protocol):
+    def apply(self, sheets: "Sheets") -> str | None: ...
 
 
 class Trait(NamedTuple):
@@ -72,6 +74,15 @@ class Character:
     # Remembered because a roll that escapes a condition gives away that it was lifted.
     lifted: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
 
+    def copy(self) -> "Character":
+        return _with_own_dicts(self)
+
+    def renumbered(self, id: int) -> "Character":
+        """A copy that holds no event's id."""
+        traits = {key: Trait(name, rating) for key, (name, rating, _) in self.traits.items()}
+        conditions = {key: condition._replace(origin=0) for key, condition in self.conditions.items()}
+        return replace(self.copy(), id=id, traits=traits, conditions=conditions, lifted={})
+
 
 @dataclass(slots=True)
 class Sheets:
@@ -79,6 +90,7 @@ class Sheets:
 
     name: str = ""
     rules: str = ""
+    own_rules: Ruleset | None = None
     domains: tuple[str, ...] = ()
     house: HouseRules = field(default_factory=HouseRules)
     difficulties: dict[str, int] = field(default_factory=dict)
@@ -91,18 +103,34 @@ class Sheets:
     calls: tuple[OpenCall, ...] = ()  # at most a public one and a secret one, oldest first
     threads: dict[int, OpenThread] = field(default_factory=dict)
 
-    def apply(self, entry: Entry) -> str | None:
-        return entry.event.apply(self, entry)
+    def apply(self, entry: Happening) -> str | None:
+        return entry.apply(self)
+
+    def adopt(self, ruleset: Ruleset, own: bool = True) -> "Sheets":
+        """Begin to play under these rules. A game that ships is known by its name alone."""
+        self.rules, self.own_rules, self.domains = ruleset.name, ruleset if own else None, ruleset.domains
+        self.house, self.difficulties = ruleset.house, dict(ruleset.difficulties)
+        return self
 
     def copy(self) -> "Sheets":
         """Sheets that later events leave alone. Only the dicts are ever changed in place."""
-        return replace(
-            _with_own_dicts(self), characters={id: _with_own_dicts(who) for id, who in self.characters.items()}
-        )
+        return replace(_with_own_dicts(self), characters={id: who.copy() for id, who in self.characters.items()})
 
     @property
     def ruleset(self) -> Ruleset:
-        return RULESETS[self.rules]
+        return self.own_rules or built_in(self.rules)
+
+    @property
+    def default_difficulty(self) -> int | None:
+        """For a roll with no call. Where the rules give it by name, it follows that name."""
+        default = self.ruleset.default_difficulty
+        if isinstance(default, str):
+            return self.difficulties.get(default, self.ruleset.difficulties[default])
+        return default
+
+    @property
+    def example_trait(self) -> str:
+        return f"{(*self.domains, 'Climbing')[0]}={self.ruleset.example_rating}"
 
     @property
     def party(self) -> list[Character]:
@@ -125,7 +153,7 @@ class Sheets:
         return names
 
     def difficulty_label(self, difficulty: int) -> str:
-        label = self.ruleset.difficulty_label(difficulty)
+        label = f"{self.ruleset.difficulty_prefix}{difficulty}"
         name = next((name for name, value in self.difficulties.items() if value == difficulty), None)
         return f"{name} {label}" if name else label
 

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from math import erfc, exp, pi, sqrt
 from typing import Any, NamedTuple
 
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Line, Roller, Tally, add_lines
 from wotcampaign.dice import THROWS
-from wotcampaign.rules.ruleset import OMENS, OUTCOMES, SUCCESSES
+from wotcampaign.rules.outcomes import OMENS, OUTCOMES, SUCCESSES
 from wotcampaign.text import counted, name_key
 
 FEW_ROLLS = 10  # below this, luck is given as a figure but not judged
@@ -83,7 +84,8 @@ class CharacterFigures(NamedTuple):
     figures: Figures
     player: str | None
     npc: bool
-    roller: Roller  # streaks and records
+    has_sheet: bool
+    roller: Roller  # streaks and records, with no id
     traits: list[Figures]
     rolls_since: int  # the table's rolls since this character's last
 
@@ -182,7 +184,9 @@ def statistics(tally: Tally, sheets: Sheets, only: str | None = None, now: Sheet
     def figures(name: str, player: str | None, npc: bool, roller: Roller) -> CharacterFigures:
         traits = _grouped((line.trait, line) for line in roller.lines.values())
         total = Figures(name, add_lines(roller.lines.values()))
-        return CharacterFigures(total, player, npc, roller, traits, tally.rolls - roller.last_turn)
+        return CharacterFigures(
+            total, player, npc, not roller.npc, replace(roller, character=None), traits, tally.rolls - roller.last_turn
+        )
 
     characters = [
         figures(named[sheet.id].name, sheet.player, sheet.npc, by_id.get(sheet.id) or Roller(sheet.id))
@@ -193,7 +197,7 @@ def statistics(tally: Tally, sheets: Sheets, only: str | None = None, now: Sheet
     if only:
         characters = [character for character in characters if name_key(character.figures.name) == name_key(only)][:1]
     table = Figures(sheets.name, add_lines(character.figures.line for character in characters))
-    present = {member.id for member in sheets.party}
+    present = {named[member.id].name for member in sheets.party}
     return Statistics(
         table=table,
         characters=characters,
@@ -201,7 +205,7 @@ def statistics(tally: Tally, sheets: Sheets, only: str | None = None, now: Sheet
         traits=_grouped((trait.name, trait.line) for character in characters for trait in character.traits),
         typed=Fairness(table.line.typed),
         rolled=Fairness(table.line.rolled),
-        offstage=_offstage([character for character in characters if character.roller.character in present]),
+        offstage=_offstage([who for who in characters if not who.npc and who.figures.name in present]),
     )
 
 

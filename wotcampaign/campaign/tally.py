@@ -10,7 +10,7 @@ from typing import ClassVar
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.dice import THROWS
-from wotcampaign.rules.ruleset import FAILURES, OUTCOMES, SUCCESSES
+from wotcampaign.rules.outcomes import FAILURES, OUTCOMES, SUCCESSES
 from wotcampaign.text import name_key
 
 

@@ -1,208 +1,125 @@
-"""Words for every entry. The log, replay, undo, recaps and the live table only style what is said here."""
+"""Each entry as a Moment. The log, replay, undo, recaps and the live table only style what is said here."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from wotcampaign.campaign.belongings import ItemChanged, PoolChanged
-from wotcampaign.campaign.calls import CallClosed, DifficultyCalled, call_label
-from wotcampaign.campaign.characters import (
-    CharacterAdded,
-    CharacterDescribed,
-    CharacterRenamed,
-    PlayerChanged,
-    SheetChanged,
-    StatusChanged,
-)
-from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
-from wotcampaign.campaign.events import Entry, Event
-from wotcampaign.campaign.facts import Change, changes, fact_label, facts
-from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet, rule_label
-from wotcampaign.campaign.imports import SpeakerMapped
-from wotcampaign.campaign.narration import NoteWritten, SceneSet, ThreadOpened, ThreadResolved
-from wotcampaign.campaign.roll_view import RollView, view_roll
-from wotcampaign.campaign.rolls import Contest, Roll
+from wotcampaign.campaign.events import Entry, Event, Telling, local_time
+from wotcampaign.campaign.facts import Change, changes, facts
+from wotcampaign.campaign.roll_view import RollView
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.secrets import Redactor
-from wotcampaign.campaign.sessions import CampaignStarted, SessionEnded, SessionResumed, SessionStarted
-from wotcampaign.campaign.sheets import Sheets
-from wotcampaign.campaign.traits import TraitChanged
-from wotcampaign.rules.ruleset import rating_label
-from wotcampaign.text import listed
+from wotcampaign.campaign.sheets import Character, Sheets
 
 
 class Moment(NamedTuple):
     id: int | None  # None for players: a gap in the ids would give a secret away
     anchor: str  # its place in this audience's telling of the session; empty when told out of context
+    answers: tuple[str, ...]  # the anchors of a roll's call, or of a contest's rolls
     type: str
     session: int
+    stamp: tuple[str, int]
+    marked: bool  # secret by its own mark, and not only because it needs something that is
     secret: bool
     veiled: bool  # a roll of which players get only the dice
     starred: bool
     character: str | None
+    label: str  # what goes before the text: "The call"
     text: str
     note: str | None
     changes: tuple[Change, ...]
     roll: RollView | None
-    entry: Entry  # for code, never for output: it holds ids
+    event: Event  # for players, with its ids left out
 
     @property
     def time(self) -> datetime:
-        return self.entry.time
+        return local_time(*self.stamp)
 
     def json(self) -> dict[str, Any]:
         plain = ("id", "type", "session", "character", "text", "note", "secret", "starred")
         document = {**{name: getattr(self, name) for name in plain}, "time": self.time.isoformat()}
         if self.roll:
             return {**document, **self.roll.json(), "veiled": self.veiled}
-        if isinstance(event := self.entry.event, DifficultyCalled):
-            return {**document, "trait": event.trait, "difficulty": event.difficulty}
-        if isinstance(event, SessionStarted):
-            return {**document, "title": event.title, "summary": event.summary}
-        return {**document, "changes": [change._asdict() for change in self.changes]}
+        details = {name: getattr(self.event, name) for name in self.event.details}
+        return document | (details or {"changes": [change._asdict() for change in self.changes]})
 
 
-def subject(entry: Entry) -> int | None:
-    """The character that an entry is about."""
-    if isinstance(entry.event, CharacterAdded):
-        return entry.origin
-    return entry.event.character if isinstance(entry.event, SheetChanged | Roll) else None
+class Teller:
+    """Tells one audience's story, and shows them its sheets. Whatever players are handed comes through here.
 
+    Characters go by their current names throughout.
+    """
 
-class Teller(NamedTuple):
-    """Tells one audience's story. Characters go by their current names throughout."""
+    def __init__(self, now: Sheets, find: Callable[[int], Entry], redactor: Redactor, players: bool) -> None:
+        self.now, self.find, self.redactor, self.players = now, find, redactor, players
+        party = (id for id, who in now.characters.items() if not who.npc) if players else ()
+        self._places = {id: place for place, id in enumerate(party, 1)}
 
-    now: Sheets
-    find: Callable[[int], Entry]  # an entry of the same story, by origin
-    redactor: Redactor  # to mark the GM's secrets
-    players: bool
-
-    def tell(self, story: Iterable[Entry], sheets: Sheets) -> Iterator[Moment]:
+    def tell(self, story: Iterable[Entry], sheets: Sheets) -> Iterator[tuple[Entry, Moment]]:
         """Describe each entry while folding it into `sheets`, the state just before the first."""
-        session, number = -1, 0
+        session, anchors = -1, dict[int, str]()
         for entry in story:
             if entry.session != session:
-                session, number = entry.session, 0
-            if moment := self.describe(entry, sheets, f"s{session}-{number}"):
-                number += 1
-                yield moment
+                session, anchors = entry.session, {}
+            answers = tuple([anchors[origin] for origin in entry.event.answers if origin in anchors])
+            if moment := self.describe(entry, sheets, f"s{session}-{len(anchors)}", answers):
+                anchors[entry.origin] = moment.anchor
+                yield entry, moment
 
-    def describe(self, entry: Entry, sheets: Sheets, anchor: str = "") -> Moment | None:
+    def describe(self, entry: Entry, sheets: Sheets, anchor: str = "", answers: tuple[str, ...] = ()) -> Moment | None:
         """None for what this audience cannot make sense of, such as the lifting of a secret curse."""
-        event, who = entry.event, subject(entry)
-        roll, changed, name = None, tuple[Change, ...](), None
+        event, roll, changed, veiled = entry.event, None, tuple[Change, ...](), False
         if isinstance(event, Roll):
-            roll, name = view_roll(event, sheets), self._roller(event)
-            text = _roll_words(name, roll)
+            roll, veiled = event.view(sheets), event.veiled or self.redactor.is_veiled(event)
         else:
-            before = facts(sheets.characters.get(who or 0))
+            before = facts(sheets.characters.get(entry.subject or 0))
             if sheets.apply(entry):
                 return None
-            if who is not None:
-                changed, name = changes(before, facts(sheets.characters[who])), self.now.characters[who].name
-            elif isinstance(event, ThreadOpened) and event.roll is not None:
-                name = self._roller(self._roll(event.roll))
-            text = _sheet_words(event, name or "", changed) if who else self._table_words(entry, sheets)
-        if not text:
+            changed = changes(before, facts(sheets.characters.get(entry.subject or 0)))
+        telling = Telling(entry, sheets, self.now, self.find, changed, roll)
+        if not (text := event.tell(telling)):
             return None
         return Moment(
             id=None if self.players else entry.origin,
             anchor=anchor,
+            answers=answers,
             type=event.type,
             session=entry.session,
+            stamp=(entry.at, entry.utc_offset),
+            marked=bool(entry.secret),
             secret=self.redactor.is_secret(entry),
-            veiled=isinstance(event, Roll) and (event.veiled or self.redactor.is_veiled(event)),
+            veiled=veiled,
             starred=event.starred,
-            character=name,
+            character=event.concerns(telling),
+            label=event.label(telling),
             text=text,
             note=event.note,
             changes=changed,
             roll=roll,
-            entry=entry,
+            event=event.but(**dict.fromkeys(event.ids)) if self.players and event.ids else event,
         )
 
-    def _table_words(self, entry: Entry, sheets: Sheets) -> str:
-        match event := entry.event:
-            case NoteWritten(text=text) | ThreadOpened(text=text) | SceneSet(title=text):
-                return text
-            case DifficultyCalled():
-                return call_label(sheets, event.trait, event.difficulty)
-            case CallClosed():
-                return "The call is closed"
-            case Contest():
-                return self._contest_words(*map(self._roll, event.rolls))
-            case ThreadResolved():
-                opened = self.find(event.thread).event
-                return opened.text if isinstance(opened, ThreadOpened) else ""
-            case CampaignStarted():
-                return f"{event.name} begins, under the {sheets.ruleset.title} rules"
-            case SessionStarted():
-                absent = listed(self.now.characters[who].name for who in event.absent if who in sheets.characters)
-                title = f"Session {entry.session}: {event.title}" if event.title else f"Session {entry.session}"
-                return f"{title} (without {absent})" if absent else title
-            case SessionEnded():
-                return f"Session {entry.session} ends"
-            case SessionResumed():
-                return f"Session {entry.session} resumes"
-            case SpeakerMapped():
-                return f"Imported rolls by {event.speaker} go to {event.name}"
-            case HouseRuleSet():
-                return f"House rule: {event.rule}={rule_label(event.value)}"
-            case DifficultyNamed(difficulty=None):
-                return f"{event.name} no longer names a difficulty"
-            case DifficultyNamed():
-                return f"{event.name} now means difficulty {event.difficulty}"
-        return ""
+    def over(self, *sheets: Sheets) -> "Teller":
+        """For sheets of other times, which may have characters who have since been struck out."""
+        cast = {id: who for each in sheets for id, who in each.characters.items()}
+        return Teller(replace(self.now, characters=cast), self.find, self.redactor, self.players)
 
-    def _contest_words(self, first: Roll, second: Roll) -> str:
-        if first.total is None or second.total is None:
-            return f"{self._roller(first)} against {self._roller(second)}"
-        if first.total == second.total:
-            return f"{self._roller(first)} and {self._roller(second)} tie at {first.total}: nothing changes"
-        winner, loser = (first, second) if first.total > second.total else (second, first)
-        return f"{self._roller(winner)} beats {self._roller(loser)}, {winner.total} to {loser.total}"
+    def characters(self, characters: Iterable[Character]) -> list[Character]:
+        """Copies to hand out. Players get no NPC's, and a place in the party stands for each id."""
+        if not self.players:
+            return [who.copy() for who in characters]
+        return [who.renumbered(self._places[who.id]) for who in characters if who.id in self._places]
 
-    def _roll(self, origin: int) -> Roll:
-        roll = self.find(origin).event
-        assert isinstance(roll, Roll)
-        return roll
-
-    def _roller(self, roll: Roll) -> str:
-        return roll.npc or self.now.characters[roll.character or 0].name
-
-
-def _roll_words(name: str, roll: RollView) -> str:
-    result = [] if roll.total is None else [str(roll.total)]
-    result += [roll.verdict.lower()] if roll.verdict else []
-    result += [roll.omen.label] if roll.omen else []
-    attempt = f"{name} rolls {roll.attempt}".strip()
-    return f"{attempt}: {', '.join(result)}" if result else attempt
-
-
-def _sheet_words(event: Event, name: str, changed: tuple[Change, ...]) -> str:
-    match event:
-        case CharacterAdded(veiled=False):
-            traits = ", ".join(f"{trait} {rating_label(rating)}" for trait, rating in event.traits)
-            role = " as an NPC" if event.npc else f", played by {event.player}" if event.player else ""
-            return f"{event.name} joins{role}{': ' + traits if traits else ''}"
-        case CharacterRenamed():
-            return f"{changed[0].before if changed else name} is now known as {event.name}"
-        case CharacterDescribed():
-            return f"{name}: {event.description or 'no description'}"
-        case PlayerChanged():
-            return f"{name} is now played by {event.player or 'nobody'}"
-        case StatusChanged():
-            return f"{name} { {'active': 'returns', 'retired': 'retires', 'dead': 'dies'}[event.status] }"
-        case ConditionAdded():
-            return f"{name} gains the condition {changed[-1] if changed else event.name}"
-        case ConditionLifted():
-            return f"{name} loses the condition {event.name}"
-        case ItemChanged() if changed:
-            _, item, before, after = changed[0]
-            gain = int(after or 0) - int(before or 0)
-            what = (
-                f"{item} ×{abs(gain)} (now {after})" if before and after else fact_label("item", item, str(abs(gain)))
-            )
-            return f"{name} {'gains' if gain > 0 else 'loses'} {what}"
-        case TraitChanged() | PoolChanged() | ItemChanged():
-            return f"{name}: {changed[0] if changed else event.name + ' is unchanged'}"
-    return ""
+    def sheets(self, sheets: Sheets) -> Sheets:
+        """A copy to hand out, likewise."""
+        if not self.players:
+            return sheets.copy()
+        return replace(
+            sheets,
+            difficulties=dict(sheets.difficulties),
+            characters={who.id: who for who in self.characters(sheets.characters.values())},
+            absent=tuple(self._places[id] for id in sheets.absent if id in self._places),
+            calls=tuple(call._replace(origin=0) for call in sheets.calls),
+            threads={place: thread._replace(origin=place) for place, thread in enumerate(sheets.threads.values())},
+        )

@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 
 from wotcampaign import limits
-from wotcampaign.campaign.calls import check_trait_name
-from wotcampaign.campaign.changes import Said, parse_change, require_held
-from wotcampaign.campaign.characters import SheetChanged
+from wotcampaign.campaign.changes import parse_change, require_held
+from wotcampaign.campaign.difficulties import check_trait_name
 from wotcampaign.campaign.events import Entry
-from wotcampaign.campaign.names import refuse_lookalike, unknown
+from wotcampaign.campaign.names import Names, refuse_lookalike, unknown
+from wotcampaign.campaign.sheet_changes import ValueChanged
 from wotcampaign.campaign.sheets import Character, Sheets, Trait
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import name_key, quoted
 
 
-class TraitChanged(SheetChanged):
+class TraitChanged(ValueChanged):
     type = "trait_changed"
+    bears_on_rolls = True
 
-    name: str
     to: Rating | None = None
     by: int | None = None  # with neither, the trait leaves the sheet
 
@@ -35,28 +35,28 @@ class TraitChanged(SheetChanged):
             character.traits[key] = Trait(old.name, rating, (*old.sources, entry.origin))
         return None
 
+    def retyped(self, names: Names, character: Character, text: str, new: bool) -> ValueChanged:
+        return change_trait(names, character, text, new)
 
-def new_trait_name(sheets: Sheets, name: str, new: bool) -> str:
+
+def new_trait_name(names: Names, name: str, new: bool) -> str:
     """A trait named in full: one that the campaign knows, or plainly another."""
+    sheets = names.sheets
     name, known, word = check_trait_name(sheets, name), sheets.trait_names(), sheets.ruleset.trait_word
     if name_key(name) not in known and not new:
         if sheets.domains:
-            raise unknown(name, known.values(), word, "Add --new to make it one.")
+            raise unknown(name, known.values(), word, Remedy("make it one", "--new", ready=True))
         refuse_lookalike(name, known.values(), word)
-    return name
-
-
-def _parse_trait(sheets: Sheets, text: str) -> Said:
-    return parse_change(text, f"{(*sheets.domains, 'Climbing')[0]}={sheets.ruleset.example_rating}")
+    return names.spelled(name)
 
 
 def starting_traits(
-    sheets: Sheets, texts: Iterable[str], new: bool, had: tuple[tuple[str, Rating], ...] = ()
+    names: Names, texts: Iterable[str], new: bool, had: tuple[tuple[str, Rating], ...] = ()
 ) -> tuple[tuple[str, Rating], ...]:
     """A new sheet's traits, each given as `NAME=RATING`; `had` is what an amended sheet started with."""
     traits, given = {name_key(name): (name, rating) for name, rating in had}, set()
     for text in texts:
-        said = _parse_trait(sheets, text)
+        said = parse_change(text, names.sheets.example_trait)
         key = name_key(said.name)
         if said.operator != "=" or key in given:
             raise CampaignError(
@@ -66,17 +66,19 @@ def starting_traits(
         if said.removes:
             traits.pop(key, None)
         else:
-            name = traits[key][0] if key in traits else new_trait_name(sheets, said.name, new)
-            traits[key] = (name, sheets.ruleset.parse_rating(said.value))
+            name = traits[key][0] if key in traits else new_trait_name(names, said.name, new)
+            traits[key] = (name, names.sheets.ruleset.parse_rating(said.value))
     return tuple(traits.values())
 
 
-def change_trait(sheets: Sheets, character: Character, text: str, new: bool) -> TraitChanged:
-    said = _parse_trait(sheets, text)
+def change_trait(names: Names, character: Character, text: str, new: bool) -> TraitChanged:
+    sheets = names.sheets
+    said = parse_change(text, sheets.example_trait)
     if said.operator == "=" and not said.removes:
-        name = new_trait_name(sheets, said.name, new)
+        name = new_trait_name(names, said.name, new)
         return TraitChanged(character=character.id, name=name, to=sheets.ruleset.parse_rating(said.value))
     require_held(character, said, [trait.name for trait in character.traits.values()], sheets.ruleset.trait_word)
+    name = names.spelled(said.name)
     if said.removes and sheets.domains:  # a domain cannot leave the sheet
-        return TraitChanged(character=character.id, name=said.name, to=sheets.ruleset.default_rating)
-    return TraitChanged(character=character.id, name=said.name, by=None if said.removes else said.step(limits.RATING))
+        return TraitChanged(character=character.id, name=name, to=sheets.ruleset.default_rating)
+    return TraitChanged(character=character.id, name=name, by=None if said.removes else said.step(limits.RATING))

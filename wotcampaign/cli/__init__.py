@@ -1,4 +1,4 @@
-"""The `wot` command. Each command parses, calls Campaign and shows the result: no rules, no SQL."""
+"""The `wot` command. It shows things, and nothing else: no rules, no SQL."""
 
 import atexit
 import gc
@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from wotcampaign.cli.output import report_error
+from wotcampaign.cli.errors import report_error
 from wotcampaign.cli.root import wot
 
 
@@ -22,7 +22,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a reply must not fail after its roll is saved
     try:
-        sys.exit(wot.main(prog_name="wot", standalone_mode=False))
+        # On Windows, click would otherwise expand * and ~ and % in the text of a note.
+        sys.exit(wot.main(prog_name="wot", standalone_mode=False, windows_expand_args=False))
     except click.Abort:
         sys.exit(130)
     except Exception as error:

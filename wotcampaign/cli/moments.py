@@ -6,33 +6,14 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from wotcampaign.app.base import Receipt
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.cli.output import paint, print_json_array, say
+from wotcampaign.rules.outcomes import FIVE_ONES, FIVE_SIXES
 
-_LEADS = {
-    "call": "Call:",
-    "scene": "Scene:",
-    "contest": "Opposed:",
-    "thread_opened": "Thread:",
-    "thread_resolved": "Resolved:",
-}
 _HEADINGS = ("scene", "session_started", "campaign_started")
-_BANNERS = {
-    "dark_ones_eyes": ("(·) (·) (·) (·) (·)", "Five ones. The Shadow looks this way."),
-    "pattern": ("::: ::: ::: ::: :::", "Five sixes. The threads fall into place."),
-}
-_INDENT = " " * 6
-
-
-def show_receipt(receipt: Receipt) -> None:
-    if receipt.heading:
-        say(paint(f"{receipt.heading}:", "strong"))
-    for moment in receipt.moments:
-        show_moment(moment, fanfare=not receipt.heading)
-    for remark in receipt.remarks:
-        say(_INDENT + paint(" ".join(remark.split()), "faint"))
+_OMENS = {FIVE_ONES: ("(·) (·) (·) (·) (·)", "Five ones."), FIVE_SIXES: ("::: ::: ::: ::: :::", "Five sixes.")}
+INDENT = " " * 6
 
 
 def show_story(moments: Iterable[Moment], fanfare: bool = False) -> None:
@@ -69,7 +50,7 @@ def show_raw(rows: Iterable[dict[str, Any]], as_json: bool) -> None:
 
 
 def show_moment(moment: Moment, fanfare: bool = False) -> None:
-    id = paint(f"#{moment.id}".ljust(5), "faint") + " " if moment.id else _INDENT
+    id = paint(f"#{moment.id}".ljust(5), "faint") + " " if moment.id else INDENT
     marks = [mark for mark, on in (("secret", moment.secret), ("veiled", moment.veiled and not moment.secret)) if on]
     tail = "".join(paint(f" [{mark}]", "secret") for mark in marks) + (
         paint(" ★", "critical") if moment.starred else ""
@@ -77,23 +58,24 @@ def show_moment(moment: Moment, fanfare: bool = False) -> None:
     note = f" — {paint(moment.note)}" if moment.note else ""
     lines = _roll_lines(moment, moment.roll) if moment.roll else _plain_lines(moment)
     lines[0] += note + tail
-    say(id + "\n".join(lines).replace("\n", "\n" + _INDENT))
-    if fanfare and moment.roll and moment.roll.omen:
-        emblem, words = _BANNERS[moment.roll.omen.key]
-        for line in ("", emblem, moment.roll.omen.label.upper(), words, ""):
-            say(_INDENT + paint(f"║{line:^50}║" if line else "═" * 52, moment.roll.omen.key))
+    say(id + "\n".join(lines).replace("\n", "\n" + INDENT))
+    if fanfare and moment.roll and (omen := moment.roll.omen):
+        emblem, dice = _OMENS[omen.key]
+        lines = [emblem, omen.label.upper(), f"{dice} {omen.words}".strip()]
+        width = max(50, *(len(line) + 2 for line in lines))
+        for line in ("", *lines, ""):
+            say(INDENT + paint(f"║{line:^{width}}║" if line else "═" * (width + 2), omen.key))
 
 
 def _plain_lines(moment: Moment) -> list[str]:
-    lead = _LEADS.get(moment.type, "")
-    if moment.type == "thread_opened" and moment.character:
-        lead = f"Cost of {moment.character}’s roll:"
+    label = moment.label.removeprefix("The ")
+    lead = label and f"{label[0].upper()}{label[1:]}:"
     line = (paint(lead, "strong") + " " if lead else "") + paint(
         moment.text, "strong" if moment.type in _HEADINGS else ""
     )
-    if not moment.entry.event.opens_session:
+    if not moment.event.opens_session:
         return [line]
-    summary = getattr(moment.entry.event, "summary", None)
+    summary = getattr(moment.event, "summary", None)
     return [line + paint(f"  {moment.time:%Y-%m-%d}", "faint"), *([paint(summary)] if summary else [])]
 
 

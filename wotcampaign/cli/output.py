@@ -1,7 +1,6 @@
 """Writing to the terminal. Users' text goes through `paint`, so it is shown and never obeyed."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,6 @@ from typing import Any
 
 import click
 
-from wotcampaign.errors import CampaignError
 from wotcampaign.text import visible
 
 STYLES: dict[str, dict[str, Any]] = {
@@ -91,41 +89,7 @@ def progress(label: str, length: int) -> Iterator[Callable[[int], object]]:
         yield bar.update
 
 
-def _misplaced(option: str) -> str | None:
-    if option in ("--when", "-c", "--campaign"):
-        return f"{option} goes straight after wot, before the command."
-    if option == "--secret":
-        return "This command logs nothing that can be secret."
-    return None if option.lstrip("-")[:1].isalpha() else "Put -- before text or a number that starts with a dash."
-
-
-def report_error(error: Exception, place: str = "", in_play: bool = False) -> int:
-    """Print `Error:` and `Hint:`, and return the exit status."""
-    from wotcampaign.cli.root import MODULES
-
-    if isinstance(error, click.exceptions.NoArgsIsHelpError):
-        say(error.format_message(), err=True)
-        return 2
-    if isinstance(error, CampaignError):
-        message, hint = error.message, error.hint
-    elif isinstance(error, click.ClickException):
-        context = getattr(error, "ctx", None)
-        message, hint = error.format_message(), f"See: {context.command_path if context else 'wot'} --help"
-        if isinstance(error, click.NoSuchOption) and (advice := _misplaced(error.option_name)):
-            message, hint = f"No such option here: {error.option_name}", f"{advice} {hint}"
-    elif isinstance(error, OSError):
-        message, hint = (
-            f"{error.strerror or error}: {error.filename or 'the output'}.",
-            "Check the path, and that the disk has room.",
-        )
-    else:
-        message, hint = (
-            f"Something unexpected went wrong ({error!r}).",
-            "Set WOT_TRACEBACK=1 to see where. Check the file with: verify",
-        )
-    # A hint gives a command after a colon; show it as it would be typed here.
-    hint = re.sub(rf": (wot )?(?=({'|'.join(MODULES)}|--help)( |\.|$))", ": " if in_play else ": wot ", hint)
-    say(f"{paint('Error:', 'catastrophe')} {paint(place + message)}", err=True)
-    if hint:
-        say(f"{paint('Hint:', 'strong')} {paint(hint)}", err=True)
-    return error.exit_code if isinstance(error, click.ClickException) else 1
+def program() -> str:
+    """What goes before a command to type it here: nothing, inside `play`."""
+    context = click.get_current_context(silent=True)
+    return "wot" if context and not context.obj.in_play else ""

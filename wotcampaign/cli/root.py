@@ -1,63 +1,57 @@
-"""The top-level group, which imports a command only when it is used."""
+"""The top-level group: the commands that every front end has, and those of the terminal alone."""
 
 from datetime import datetime
-from importlib import import_module
 from pathlib import Path
 
 import click
 
-from wotcampaign.cli.desk import Desk
-from wotcampaign.cli.options import TIME
+from wotcampaign.cli.workspace import Workspace
+from wotcampaign.commands import Commands, declared_in
+from wotcampaign.commands.options import TIME
 
-# Each section of the help, with its modules under commands/ and the commands in them.
+_SHARED, _OWN = "wotcampaign.commands.", "wotcampaign.cli.commands."
+# The sections of the help, each with the modules that declare its commands.
 SECTIONS = {
-    "Starting": {"starting": "demo init rules", "character": "character"},
-    "At the table": {
-        "play": "play",
-        "serve": "serve",
-        "session": "session",
-        "rolling": "call roll group oppose odds",
-        "story": "note scene cost thread star",
-    },
-    "Correcting": {"correcting": "undo redo amend void restore hide reveal"},
-    "Looking back": {"reading": "log replay search state diff", "stats": "stats", "publishing": "recap chronicle"},
-    "Keeping": {"import_": "import", "keeping": "export backup verify rebuild"},
+    "Starting": (_OWN + "starting", _SHARED + "character"),
+    "At the table": (_OWN + "play", _SHARED + "session", _SHARED + "rolling", _OWN + "odds", _SHARED + "story"),
+    "Correcting": (_SHARED + "correcting",),
+    "Looking back": (_OWN + "reading", _OWN + "stats", _OWN + "publishing"),
+    "Keeping": (_OWN + "import_", _OWN + "upkeep"),
 }
-MODULES = {name: module for modules in SECTIONS.values() for module, names in modules.items() for name in names.split()}
+_MODULES = [module for modules in SECTIONS.values() for module in modules]
+# Searched in this order: rolls, which people wait for; then the lists that the terminal adds to the shared groups.
+_FIRST = (_SHARED + "rolling", _OWN + "lists")
 
 
-class Commands(click.Group):
+class Root(Commands):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
+        return [str(command.name) for module in _MODULES for command in declared_in(module)]
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in MODULES:
-            return None
-        module = import_module(f"wotcampaign.cli.commands.{MODULES[cmd_name]}")
-        return next(
-            found for found in vars(module).values() if isinstance(found, click.Command) and found.name == cmd_name
-        )
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, args)
+        if ctx.obj is None:  # `play` brings its own, which stays open from line to line
+            ctx.obj = Workspace(ctx.params["campaign"] and ctx.params["campaign"].expanduser())
+            ctx.call_on_close(ctx.obj.close)
+        return rest
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+        if not args[0].startswith("-") and not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
             from difflib import get_close_matches
 
-            guess = "".join(f" Did you mean {name}?" for name in get_close_matches(args[0], MODULES, 1))
+            guess = "".join(f" Did you mean {name}?" for name in get_close_matches(args[0], self.list_commands(ctx), 1))
             ctx.fail(f"No such command {args[0]!r}.{guess}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, modules in SECTIONS.items():
-            commands = [self.get_command(ctx, name) for names in modules.values() for name in names.split()]
+            commands = [command for module in modules for command in declared_in(module)]
             with formatter.section(title):
-                formatter.write_dl(
-                    [(f"{command.name:9}", command.get_short_help_str(66)) for command in commands if command]
-                )
+                formatter.write_dl([(f"{command.name:9}", command.get_short_help_str(66)) for command in commands])
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Root, modules=(*_FIRST, *_MODULES), context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "-c",
     "--campaign",
@@ -68,13 +62,10 @@ class Commands(click.Group):
 )
 @click.option("--when", type=TIME, help='Date the events, such as "2026-03-01 19:30". Default: now.')
 @click.version_option(package_name="wotcampaign")
-@click.pass_context
-def wot(ctx: click.Context, campaign: Path | None, when: datetime | None) -> None:
+@click.pass_obj
+def wot(workspace: Workspace, campaign: Path | None, when: datetime | None) -> None:
     """Log a 5d6 campaign, replay it, and write recaps for the players.
 
     New here? Try `wot demo`. To run an evening, use `wot play`.
     """
-    if ctx.obj is None:  # `play` brings its own, which stays open from line to line
-        ctx.obj = Desk(campaign)
-        ctx.call_on_close(ctx.obj.close)
-    ctx.obj.when = when
+    workspace.when = when

@@ -1,17 +1,13 @@
-"""Sheets, threads and chances, as the terminal shows them."""
+"""Sheets and threads, as the terminal shows them."""
 
 from collections.abc import Iterable
 
-from wotcampaign.app.calling import Chances
-from wotcampaign.app.reading import State
-from wotcampaign.campaign.calls import call_label
+from wotcampaign.app.state import State
+from wotcampaign.app.view import View
+from wotcampaign.campaign.difficulties import call_label
 from wotcampaign.campaign.facts import Change, fact_label, facts
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.cli.output import paint, print_table, say
-from wotcampaign.dice import THROWS
-from wotcampaign.rules.odds import percent
-from wotcampaign.rules.ruleset import rating_label
-from wotcampaign.text import listed
+from wotcampaign.cli.output import paint, say
 
 SECRET = " [secret]"
 _KINDS = {"trait": "", "pool": "", "item": "Carries: ", "condition": "Conditions: "}
@@ -68,34 +64,23 @@ def show_threads(state: State) -> None:
         say(f"{id} {paint(' '.join(thread.text.split()))}{since}{mark}")
 
 
-def show_chances(chances: Chances) -> None:
-    """Everyone's chances side by side, then what cannot happen."""
-    keys = list(chances.ruleset.outcomes)
-    rows, remarks = [], []
-    cannot: dict[str, list[str]] = {}
-    for name, rating, applied, odds in chances.rows:
-        who = " ".join(part for part in (name, "" if rating is None else rating_label(rating)) if part)
-        if odds is None:
-            cannot.setdefault(f"Without that {chances.ruleset.trait_word}", []).append(name)
-            continue
-        rows.append(
-            [
-                who,
-                percent(odds.successes),
-                *(percent(odds.outcomes[key]) if odds.outcomes[key] else "-" for key in keys),
-            ]
-        )
-        remarks += [f"{name or who}: {'; '.join(applied)}."] if applied else []
-        limit = (
-            f"No roll needed, an automatic {'success' if odds.successes else 'failure'}" if odds.automatic
-            else "Cannot succeed" if not odds.successes
-            else "Cannot crit" if not odds.outcomes["critical"]
-            else "Cannot fail" if odds.successes == THROWS
-            else ""
-        )  # fmt: skip
-        if limit:
-            cannot.setdefault(limit, []).append(name or who)
-    if rows:
-        print_table(["", "succeeds", *(key.removesuffix("_success").replace("_", " ") for key in keys)], rows)
-    for remark in remarks + [f"{limit}: {listed(names)}." for limit, names in cannot.items()]:
-        say(paint(remark))
+def show_brief(view: View) -> None:
+    """What the GM should have in mind as a session starts."""
+    state = view.state()
+    previously = view.previously(state.sheets.session)
+    if highlights := previously.highlights if previously else []:
+        say(paint("Last time", "strong"))
+    for highlight in highlights:
+        mark = SECRET if highlight.moment.secret or highlight.moment.veiled else ""
+        say(" " * 6 + paint(" ".join(highlight.text.split())) + paint(mark, "secret"))
+    if state.sheets.threads:
+        say(paint("Open threads", "strong"))
+        show_threads(state)
+    conditions = [
+        paint(f"{who.name}: {fact_label(*key, value)}") + paint(SECRET if key in state.secrets(who) else "", "secret")
+        for who in state.characters
+        for key, value in facts(who).items()
+        if key[0] == "condition" and who.status == "active"
+    ]
+    if conditions:
+        say("\n      ".join([paint("Standing conditions", "strong"), *conditions]))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wotcampaign import files
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers import foundry, roll20, roll20_page, tables
 from wotcampaign.importers.chat import Message, add_messages
 from wotcampaign.importers.markup import parse_json
@@ -60,7 +60,9 @@ def _read_file(path: Path, format: str | None, layout: Layout, findings: Finding
     if format in ("xlsx", "ods") or (format is None and data.startswith(tables.WORKBOOK_STARTS)):
         return read_spreadsheet(name, path.stem, tables.workbook_tables(data, name), layout, findings)
     if data.startswith(files.SQLITE_HEADER):
-        raise CampaignError(f"{name} is a database.", "From another campaign, import its: export --format csv --gm")
+        raise CampaignError(
+            f"{name} is a database.", Remedy("get another campaign's rolls", "export --format csv --gm")
+        )
     text = files.decode(data, name)
     del data
     if not text or text.isspace():
@@ -90,7 +92,7 @@ def _read_json(text: str, name: str, format: str | None, findings: Findings) -> 
             return "Foundry", foundry.read_messages(_numbered(messages, name), findings)
     raise CampaignError(
         f"{name} is JSON, but holds no {format.title() if format else 'Foundry or Roll20'} chat messages.",
-        "A campaign's own JSONL export is restored with: init FILE --from LOG.jsonl",
+        Remedy("restore a campaign's own JSONL export", "init FILE --from LOG.jsonl"),
     )
 
 

@@ -40,9 +40,9 @@ class Listing(NamedTuple):
 def chronicle_pages(
     jinja: Environment, chapters: Iterable[Chapter], titles: dict[int, str], now: Sheets, figures: Statistics, gm: bool
 ) -> Iterator[Page]:
-    cast = [character for character in now.characters.values() if gm or not character.npc]
+    cast = list(now.characters.values())
     site = Site(titles, _file_names(character.name for character in cast))
-    annals, luck, replay, listings = Annals(), Luck(), Replay(jinja, gm), []
+    annals, luck, replay, listings = Annals(), Luck(), Replay(jinja), []
 
     def page(name: str, template: str, **context: Any) -> Page:
         shared = {"campaign": now.name, "ruleset": now.ruleset, "gm": gm, "figures": figures, "luck": luck}
@@ -72,8 +72,8 @@ def chronicle_pages(
 
     records = annals.book.records() if figures.table.rolls >= ESTABLISHED else []
     won = [award for award in awards(figures, annals.book) if award.key not in {record.key for record in records}]
-    own_figures = {own.figures.name: own for own in figures.characters if own.roller.character}
-    for character in cast:
+    own_figures = {own.figures.name: own for own in figures.characters if own.has_sheet}
+    for character in {who.name: who for who in cast}.values():  # namesakes, which an old log may hold, share a page
         life, own = annals.lives[character.name], own_figures.get(character.name)
         honours = [honour for honour in (*won, *records) if character.name in honour.holders]
         yield page(
@@ -92,7 +92,7 @@ def chronicle_pages(
 def _file_names(names: Iterable[str]) -> dict[str, str]:
     """Plain ASCII, which every host, file system and link can carry."""
     taken: dict[str, str] = {}
-    for place, name in enumerate(names, 1):
+    for place, name in enumerate(dict.fromkeys(names), 1):
         slug = "-".join(re.findall("[a-z0-9]+", name_key(name).replace("'", "")))[:40]
         taken[slug if slug and slug not in taken else f"{slug}_{place}"] = name
     return {name: f"character-{slug}.html" for slug, name in taken.items()}

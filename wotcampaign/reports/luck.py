@@ -49,7 +49,7 @@ class Luck:
 
     def add(self, moments: Iterable[Moment]) -> "Luck":
         for moment in moments:
-            if moment.roll and isinstance(roll := moment.entry.event, Roll) and roll.variance:
+            if moment.roll and isinstance(roll := moment.event, Roll) and roll.variance:
                 self.turns, name = self.turns + 1, moment.character or ""
                 surplus, outcome = (roll.sum or 0) * THROWS - roll.mean, moment.roll.outcome
                 self.rays.append(Ray(surplus / sqrt(roll.variance), outcome.tone if outcome else "plain", name))

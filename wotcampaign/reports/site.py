@@ -12,7 +12,7 @@ _COMMENTS = {".html": "<!-- {} -->\n", ".js": "/* {} */\n"}
 
 
 def write_site(folder: Path, pages: Iterable[Page]) -> list[Path]:
-    """The old chronicle stays whole until the new one is ready; then all of it goes, and nothing else."""
+    """The old chronicle stays whole until the new one is ready; then it is replaced page by page, and nothing else is."""
     draft, names = folder / DRAFT, []
     try:
         shutil.rmtree(draft, ignore_errors=True)  # left by a run that was killed, perhaps with the GM's pages
@@ -24,9 +24,10 @@ def write_site(folder: Path, pages: Iterable[Page]) -> list[Path]:
                 )
             (draft / name).write_bytes(_signature(target) + text.encode())
             names.append(name)
-        for old in [path for path in folder.iterdir() if _is_ours(path)]:
+        written = [(draft / name).replace(folder / name) for name in dict.fromkeys(names)]
+        for old in filter(_is_ours, set(folder.iterdir()).difference(written)):
             old.unlink()
-        return [(draft / name).replace(folder / name) for name in names]
+        return written
     except OSError as error:
         raise CampaignError(
             f"Cannot write the chronicle in {folder}: {error.strerror}.",

@@ -12,7 +12,7 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 from markupsafe import Markup
 
 from wotcampaign import files
-from wotcampaign.campaign.conditions import effect_label
+from wotcampaign.campaign.effects import effect_label
 from wotcampaign.campaign.facts import Change, fact_label
 from wotcampaign.campaign.recap.highlights import one_in
 from wotcampaign.campaign.recap.honours import pips_words

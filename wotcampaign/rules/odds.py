@@ -7,9 +7,10 @@ from math import factorial, prod
 from typing import NamedTuple
 
 from wotcampaign.dice import COUNT, THROWS
-from wotcampaign.rules.ruleset import EYES, OUTCOMES, PATTERN, SUCCESSES, HouseRules, Omen, Ruleset
+from wotcampaign.rules.outcomes import FIVE_ONES, FIVE_SIXES, OUTCOMES, SUCCESSES
+from wotcampaign.rules.ruleset import HouseRules, Ruleset
 
-_OMEN_HANDS = {(1,) * COUNT: EYES, (6,) * COUNT: PATTERN}
+_OMEN_HANDS = {(1,) * COUNT: FIVE_ONES, (6,) * COUNT: FIVE_SIXES}
 
 
 class Odds(NamedTuple):
@@ -22,7 +23,7 @@ class Odds(NamedTuple):
         return sum(count for key, count in self.outcomes.items() if key in SUCCESSES)
 
 
-def omen_of(dice: tuple[int, ...], house: HouseRules) -> Omen | None:
+def omen_of(dice: tuple[int, ...], house: HouseRules) -> str | None:
     return None if house.omens == "off" else _OMEN_HANDS.get(dice)
 
 
@@ -44,7 +45,7 @@ def moments(keeps: range) -> tuple[int, int]:
     return first, second * THROWS - first * first
 
 
-def omen_of_sum(kept: int, keeps: range, house: HouseRules) -> Omen | None:
+def omen_of_sum(kept: int, keeps: range, house: HouseRules) -> str | None:
     """A sum carries an omen when no other hand fits it. Only five of a kind can be thrown just one way."""
     return omen_of((kept // len(keeps),) * COUNT, house) if sums(keeps)[kept] == 1 else None
 
@@ -53,7 +54,7 @@ def omen_of_sum(kept: int, keeps: range, house: HouseRules) -> Omen | None:
 def odds(ruleset: Ruleset, house: HouseRules, keeps: range, need: int) -> Odds:
     """The chances when the kept dice must make `need` to meet the difficulty."""
     outcomes = dict.fromkeys(ruleset.outcomes, 0)
-    if automatic := ruleset.automatic(need):
+    if automatic := ruleset.automatic_outcome(keeps, need):
         outcomes[automatic] = THROWS
     else:
         ordinary = sums(keeps).copy()

@@ -1,4 +1,4 @@
-"""From dice to a result, the same way under either ruleset."""
+"""From dice to a result, the same way under any ruleset."""
 
 from typing import Literal, NamedTuple
 
@@ -45,7 +45,7 @@ def resolve(
     keeps = ruleset.keeps(rating)
     bonus = ruleset.bonus(rating) + modifier
     dropped, kept = _keep(throw, keeps, bonus) if throw else ((), None)
-    if difficulty is not None and (automatic := ruleset.automatic(difficulty - bonus)):
+    if difficulty is not None and (automatic := ruleset.automatic_outcome(keeps, difficulty - bonus)):
         return Resolution(outcome=automatic, automatic=True)
     if throw is None or kept is None:
         raise CampaignError("The result is not automatic, and the roll has no dice.", "Give its dice or its sum.")
@@ -55,9 +55,7 @@ def resolve(
         margin = kept + bonus - difficulty
         outcome = ruleset.outcome(margin, omen, house)
         counts = odds(ruleset, house, keeps, difficulty - bonus).counts
-    return Resolution(
-        dropped, kept, kept + bonus, margin, outcome, omen.key if omen else None, False, counts, *moments(keeps)
-    )
+    return Resolution(dropped, kept, kept + bonus, margin, outcome, omen, False, counts, *moments(keeps))
 
 
 def _keep(throw: Throw, keeps: range, bonus: int) -> tuple[tuple[int, ...], int]:

@@ -15,7 +15,7 @@ class Action:
     def __init__(self, projections: Projections, verb: str, time: datetime) -> None:
         self.projections, self.verb, self.time = projections, verb, time
         self.reverts: int | None = None
-        self.key: str | None = None  # stored with the first event, so that a retry can find this action
+        self.key: str | None = None  # stored with the next event, so that a retry can find it
         self.id = projections.now + 1
         self.last_id = projections.now
         self.pending: list[Entry] = []
@@ -47,7 +47,7 @@ class Action:
             self.pending, self._rows, self._replaced, self.sheets_pending = [], [], {}, False
 
     def _append(self, entry: Entry, replaces: int | None, key: str | None) -> Entry:
-        event, key = entry.event, key or (self.key if entry.id == self.id else None)
+        event, key, self.key = entry.event, key or self.key, None
         data = event.__pydantic_serializer__.to_json(event, exclude_defaults=True).decode()
         columns = (
             entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, *entry.position,

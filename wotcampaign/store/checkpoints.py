@@ -1,12 +1,12 @@
-"""Runs one fold for one audience, saving its state now and then so that no read starts from the beginning."""
+"""Runs one fold for one audience, saving its state now and then so that no read starts from the beginning.
+
+Checkpoints are a cache. One that is missing, foreign or damaged is slower, never wrong.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import pairwise
-from typing import Any, Generic, TypeVar
-
-from pydantic import TypeAdapter, ValidationError
+from typing import Generic, TypeVar
 
 from wotcampaign.campaign.catalog import OFF_THE_SHEETS
 from wotcampaign.campaign.corrections import Problem
@@ -14,7 +14,7 @@ from wotcampaign.campaign.events import END, START, Entry, Position
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Tally
 from wotcampaign.errors import CampaignError
-from wotcampaign.store.database import REBUILD
+from wotcampaign.store import seals
 from wotcampaign.store.log import SCOPES, Log
 from wotcampaign.store.story import Story, spans
 
@@ -39,6 +39,7 @@ class Runner(Generic[Fold]):
         self.problems: list[Problem] = []
         self.stale = False  # a write has disturbed the past, and the checkpoints after it are gone
         self._head: Cursor[Fold] | None = None
+        self._doubted = False  # a checkpoint could not be believed, so the next write remakes them all
 
     def at(self, story: Story, upto: Position = END) -> Fold:
         """A state of the caller's own, at a position in any story."""
@@ -55,7 +56,7 @@ class Runner(Generic[Fold]):
         self._head, self.stale, self.problems = None, False, []
 
     def restart(self) -> None:
-        self._head = Cursor(self.fold())
+        self._head, self._doubted = Cursor(self.fold()), False
 
     def follow(self, story: Story, entries: list[Entry], replaced: list[Entry]) -> None:
         """Take in entries that have just been appended to `story`, and the versions that they replace."""
@@ -68,21 +69,20 @@ class Runner(Generic[Fold]):
         if not disturbed and not self.stale:
             if self._head is None:
                 self._head = self._run(Story(self.log, entries[0].id - 1, players=self.players), END, writing=False)
-            if all(first < second for first, second in pairwise([self._head.position, *positions])):
+            if not self._doubted and all(a < b for a, b in pairwise([self._head.position, *positions])):
                 self._advance(self._head, story.seen(mine), writing=True)
                 return
         earliest = min(positions + [entry.position for entry in disturbed])
         if self.players and (grounds := [e.origin for e in disturbed if e.event.type not in OFF_THE_SHEETS]):
             earliest = min(earliest, self.log.reach(min(grounds)))
+        self._drop(earliest)
+
+    def _drop(self, earliest: Position) -> None:
         self.log.database.query(
             "DELETE FROM checkpoints WHERE fold = ? AND (session, place) >= (?, ?)", (self.name, *earliest)
         )
         self._head, self.stale = None, True
         self.problems = [problem for problem in self.problems if problem[0].position < earliest]
-
-    @property
-    def _adapter(self) -> TypeAdapter[Fold]:
-        return _adapter(self.fold.scope)
 
     def _in_scope(self, entries: list[Entry]) -> list[Entry]:
         if self.fold is Tally:
@@ -90,18 +90,25 @@ class Runner(Generic[Fold]):
         return [entry for entry in entries if entry.event.type not in OFF_THE_SHEETS]
 
     def _run(self, story: Story, upto: Position, writing: bool) -> Cursor[Fold]:
-        cursor = Cursor(self.fold())
-        for session, place, state in self.log.database.query(
-            """SELECT session, place, state FROM checkpoints WHERE fold = ? AND (session, place) <= (?, ?)
-               AND newest <= ? ORDER BY session DESC, place DESC LIMIT 1""",
-            (self.name, *upto, story.known),
-        ):
-            try:
-                cursor = Cursor(self._adapter.validate_json(state), (session, place), _interval(state))
-            except ValidationError:
-                raise CampaignError(f"The projections in {self.log.database.path} are damaged.", REBUILD) from None
+        cursor = self._load(story, upto)
+        if writing and self._doubted:
+            self._drop(START)
+            cursor, self._doubted = Cursor(self.fold()), False
         self._advance(cursor, story.entries(cursor.position, upto, self.fold.scope), writing)
         return cursor
+
+    def _load(self, story: Story, upto: Position) -> Cursor[Fold]:
+        sql = """SELECT session, place, newest, state FROM checkpoints WHERE fold = ? AND (session, place) <= (?, ?)
+                 AND newest <= ? ORDER BY session DESC, place DESC LIMIT 1"""
+        try:
+            rows = self.log.database.query(sql, (self.name, *upto, story.known))
+        except CampaignError:  # the table is a cache too; trouble with the file itself shows at the next read
+            rows = [(*START, 0, "")]
+        for session, place, newest, text in rows:
+            if state := seals.unseal(self.fold, text, self.name, session, place, newest):
+                return Cursor(state, (session, place), _interval(len(text)))
+            self._doubted = True
+        return Cursor(self.fold())
 
     def _advance(self, cursor: Cursor[Fold], entries: Iterable[Entry], writing: bool) -> None:
         apply, entry = cursor.state.apply, None
@@ -111,8 +118,8 @@ class Runner(Generic[Fold]):
             cursor.due -= 1
             if not cursor.due:
                 # Counted even when only reading, so that checkpoints fall where `rebuild` would put them.
-                state = self._adapter.dump_json(cursor.state).decode()
-                cursor.due = _interval(state)
+                state = seals.dump(self.fold, cursor.state)
+                cursor.due = _interval(len(state) + seals.SIZE)
                 if writing:
                     self._save(entry.position, state)
         if entry:
@@ -134,13 +141,9 @@ class Runner(Generic[Fold]):
                 f"SELECT max(coalesce(({successor}), id)) FROM events e WHERE {scope} AND {where}", bounds
             )
             newest = max(newest, latest or 0)
-        database.insert("checkpoints", [(self.name, *position, newest, state)])
+        row = self.name, *position, newest
+        database.insert("checkpoints", [(*row, seals.seal(self.fold, state, *row))])
 
 
-def _interval(state: str) -> int:
-    return max(INTERVAL, len(state) // BYTES_PER_ENTRY)
-
-
-@cache
-def _adapter(scope: str) -> TypeAdapter[Any]:
-    return TypeAdapter(Sheets if scope == Sheets.scope else Tally)
+def _interval(size: int) -> int:
+    return max(INTERVAL, size // BYTES_PER_ENTRY)

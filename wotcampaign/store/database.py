@@ -8,18 +8,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 
 APPLICATION_ID = 0x576F5435  # "WoT5"
 FORMAT = 1
 PATIENCE = 15.0  # seconds to wait for another process's write
 UPGRADE = "Upgrade wotcampaign. Until then, log --raw and export still work."
 SALVAGE = (
-    "Keep this file, and go back to a backup if you have a recent one. Otherwise get out what can be read with: "
-    "wot export > log.jsonl, then: wot init recovered.wot --from log.jsonl"
+    "Keep this file, and go back to a backup if you have a recent one.",
+    Remedy("get out what can be read", "export -o log.jsonl"),
+    Remedy("make a campaign of that", "init recovered.wot --from log.jsonl"),
 )
-VERIFY = "Keep a copy of it, then run: wot verify"
-REBUILD = "Remake them from the log with: wot rebuild"
+VERIFY = "Keep a copy of it.", Remedy("find the damage", "verify")
+REBUILD = Remedy("remake them from the log", "rebuild")
 
 
 class Database:
@@ -47,7 +48,7 @@ class Database:
     def open(cls, path: Path) -> Self:
         if not path.is_file():
             raise CampaignError(
-                f"There is no campaign file {path}.", "Check the name, or start one with: wot init FILE"
+                f"There is no campaign file {path}.", "Check the name.", Remedy("start one", "init FILE")
             )
         database = cls(path)
         if database.value("PRAGMA application_id") != APPLICATION_ID:
@@ -114,7 +115,7 @@ class Database:
             self.query("COMMIT")
         except CampaignError as error:
             # The last sync can fail after the commit has taken effect.
-            error.hint += " Before you repeat the command, see whether it was saved: wot log --last 3"
+            error.advice += (Remedy("see whether it was saved before you repeat it", "log --last 3"),)
             raise
 
     def plain(self, error: sqlite3.Error) -> CampaignError:
@@ -144,10 +145,10 @@ class Database:
             case "ERROR" | "CONSTRAINT" if "events" not in str(error):
                 return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
         cause = str(error).partition(" with text ")[0]  # the text may be a secret
-        return CampaignError(f"{self.path} is damaged ({cause}).", SALVAGE if code == "CORRUPT" else VERIFY)
+        return CampaignError(f"{self.path} is damaged ({cause}).", *(SALVAGE if code == "CORRUPT" else VERIFY))
 
 
 def _foreign(path: Path) -> CampaignError:
     return CampaignError(
-        f"{path} is not a campaign file.", "Check the name. A JSONL log is restored with: wot init FILE --from LOG"
+        f"{path} is not a campaign file.", "Check the name.", Remedy("restore a JSONL log", "init FILE --from LOG")
     )

@@ -8,26 +8,34 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wotcampaign import files
-from wotcampaign.errors import CampaignError
+from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.campaign.tally import Tally
+from wotcampaign.errors import Advice, CampaignError, Remedy
+from wotcampaign.store import seals
 from wotcampaign.store.database import REBUILD, SALVAGE, Database
 from wotcampaign.store.log import PAGE, Log, Row, link
 from wotcampaign.store.projections import Projections
 from wotcampaign.store.schema import GUARDS, PROJECTIONS
 
 RECOVER = (
-    "Go back to a backup if you have a recent one. Otherwise keep this file, run: wot export -o log.jsonl, "
-    "put that event right in a text editor, then: wot init recovered.wot --from log.jsonl --rechain"
+    "Go back to a backup if you have a recent one. Otherwise keep this file.",
+    Remedy("get the log out", "export -o log.jsonl"),
+    "Put that event right in a text editor.",
+    Remedy("make a campaign of it", "init recovered.wot --from log.jsonl --rechain"),
 )
+# Whole checkpoints of another release are no fault: they are ignored, then remade. A seal covers `newest`, which
+# depends on when the checkpoint was made, so the two are compared without it.
+_OURS = f"(instr(state, '{seals.mark(Sheets)}') OR instr(state, '{seals.mark(Tally)}') OR NOT json_valid(state))"
 
 
-def chained(rows: Iterable[Row], hint: str = RECOVER) -> Iterator[Row]:
+def chained(rows: Iterable[Row], advice: tuple[Advice, ...] = RECOVER) -> Iterator[Row]:
     """Pass rows on while each follows from the one before. A chain shows damage, not forgery."""
     previous = ""
     for id, row in enumerate(rows, 1):
         if row.id != id:
-            raise CampaignError(f"Event #{id} is missing from the log, or out of order.", hint)
+            raise CampaignError(f"Event #{id} is missing from the log, or out of order.", *advice)
         if row.hash != link(previous, row[:-1]):
-            raise CampaignError(f"Event #{id} has been changed since it was logged: its hash does not match.", hint)
+            raise CampaignError(f"Event #{id} has been changed since it was logged: its hash does not match.", *advice)
         previous = row.hash
         yield row
 
@@ -39,7 +47,7 @@ def check_chain(database: Database) -> int:
 
 def check_pages(database: Database) -> None:
     if (finding := database.value("PRAGMA integrity_check(1)")) != "ok":
-        raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", SALVAGE)
+        raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", *SALVAGE)
 
 
 def verify(database: Database, progress: Callable[[int], object]) -> int:
@@ -98,10 +106,12 @@ def _digests(database: Database) -> dict[str, set[bytes]]:
     """A digest of every row of every projection that exists."""
     digests: dict[str, set[bytes]] = {}
     for table in filter(lambda table: _has(database, table), PROJECTIONS):
-        columns = "fold, session, place, state" if table == "checkpoints" else "*"
+        columns, ours = (
+            (f"fold, session, place, substr(state, {seals.SIZE + 1})", _OURS) if table == "checkpoints" else ("*", "1")
+        )
         digests[table], after, size = set(), -1, 20 if table == "checkpoints" else PAGE
         while page := database.query(
-            f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {size}", (after,)
+            f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? AND {ours} ORDER BY rowid LIMIT {size}", (after,)
         ):
             digests[table].update(sha256(repr(row[1:]).encode()).digest()[:12] for row in page)
             after = page[-1][0]

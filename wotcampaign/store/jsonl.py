@@ -10,19 +10,19 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-from wotcampaign import limits
+from wotcampaign import files, limits
 from wotcampaign.campaign.catalog import EVENTS
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, local_time
-from wotcampaign.errors import CampaignError
-from wotcampaign.rules import RULESETS
-from wotcampaign.rules.ruleset import OUTCOMES
+from wotcampaign.campaign.sessions import CampaignStarted
+from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.rules.outcomes import OUTCOMES
 from wotcampaign.store.database import FORMAT, UPGRADE, Database
 from wotcampaign.store.integrity import chained
 from wotcampaign.store.log import PAGE, Log, Row, link
 from wotcampaign.text import listed
 
-_EXPORTED = "Give a file written by: wot export"
-_EDITED = "Use an untouched export. If you mended this one on purpose, add --rechain."
+EXPORTED = Remedy("write a log that can be restored", "export -o log.jsonl")
+_EDITED = "Use an untouched export.", Remedy("accept one that you mended on purpose", "--rechain")
 _GAP = "Ids must run on without a gap: put a copy of a note's line there, with that id, origin, action and place."
 MEND = "Mend its line, then try again."
 # A version must replace one of its own origin and kind.
@@ -46,16 +46,16 @@ def restore(database: Database, file: BufferedReader, rechain: bool) -> None:
     header: dict[str, Any] = {}
     text = TextIOWrapper(file, detect_encoding(file.peek(4)))
     rows = _read(iter(partial(text.readline, limits.FILE), ""), header)
-    rows = map(_sound, chained(_relinked(rows), _GAP)) if rechain else chained(rows, _EDITED)
+    rows = map(_sound, chained(_relinked(rows), (_GAP,))) if rechain else chained(rows, _EDITED)
     while page := list(islice(rows, PAGE)):
         database.insert("events", page)
     count = Log(database).last_id()
     if header.get("type") != "campaign_started":
-        raise CampaignError("The log does not begin with a campaign's start.", _EXPORTED)
+        raise CampaignError("The log does not begin with a campaign's start.", EXPORTED)
     if astray := database.value(_ASTRAY):
         raise CampaignError(f"Event #{astray} does not fit the events before it.", MEND)
     if count != header.get("events") and not rechain:
-        raise CampaignError(f"The log has {count:,} events, and its first line says {header.get('events')}.", _EDITED)
+        raise CampaignError(f"The log has {count:,} events, and its first line says {header.get('events')}.", *_EDITED)
 
 
 def _read(lines: Iterable[str], header: dict[str, Any]) -> Iterator[Row]:
@@ -72,7 +72,7 @@ def _read(lines: Iterable[str], header: dict[str, Any]) -> Iterator[Row]:
             fields["data"] = to_json(fields["data"]).decode()
             yield adapter.validate_python({name: fields[name] for name in Row._fields})
         except (ValueError, TypeError, KeyError, OverflowError) as error:
-            raise CampaignError(f"Line {number} is not an event ({_cause(error)}).", _EXPORTED) from None
+            raise CampaignError(f"Line {number} is not an event ({_cause(error)}).", EXPORTED) from None
 
 
 def _cause(error: Exception) -> str:
@@ -99,7 +99,7 @@ def _sound(row: Row) -> Row:
         "secret": row.secret in ((0,) if event.opens_session else (0, 1)),
         "dice": set(getattr(event, "dice", ())) <= set(range(1, 7)) and len(getattr(event, "dice", ())) in (0, 5),
         "outcome": getattr(event, "outcome", None) in (None, *OUTCOMES),
-        "rules": getattr(event, "rules", None) in (None, *RULESETS),
+        "rules": not isinstance(event, CampaignStarted) or bool(event.ruleset) or event.rules in files.games(),
     }
     if wrong := [name for name, holds in fits.items() if not holds]:
         raise CampaignError(f"Event #{row.id} cannot be right: check its {listed(wrong)}.", MEND)

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from wotcampaign.campaign.catalog import EVENTS, OFF_THE_SHEETS
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, Position
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.store.database import UPGRADE, Database
 from wotcampaign.text import quoted
 
@@ -55,8 +55,8 @@ def parse(rows: Sequence[Any]) -> Iterator[Entry]:
         except KeyError:
             raise _unknown(id, type) from None
         except ValidationError:
-            hint = "If a newer version wrote it, upgrade. Otherwise look for damage with: wot verify"
-            raise CampaignError(f"Event #{id} cannot be read.", hint) from None
+            advice = "If a newer version wrote it, upgrade.", Remedy("look for damage", "verify")
+            raise CampaignError(f"Event #{id} cannot be read.", *advice) from None
         yield Entry(id, origin, session, at, utc_offset, secret, void, event)
 
 

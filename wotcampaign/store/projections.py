@@ -8,10 +8,10 @@ from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Tally, line_key
-from wotcampaign.campaign.telling import subject
 from wotcampaign.store import search, tables
 from wotcampaign.store.checkpoints import Runner
 from wotcampaign.store.log import PAGE, Log
+from wotcampaign.store.schema import is_current, reset_projections
 from wotcampaign.store.story import Story
 
 
@@ -25,12 +25,20 @@ class Projections:
         self._characters: set[int] = set()  # whose rows are out of date
         self._lines: set[tuple[str, str]] = set()
         self.now = -1
+        self._schema = None
 
     def catch_up(self) -> None:
         """Keep the states in memory unless another process has written."""
         if (last := self.log.last_id()) != self.now:
             self.forget()
             self._pin(last)
+
+    def are_current(self) -> bool:
+        """Whether the tables have this release's shape. They are a cache: if not, they are ignored, then remade."""
+        version = self.log.database.value("PRAGMA schema_version")
+        if version != self._schema and is_current(self.log.database):
+            self._schema = version
+        return bool(version == self._schema)
 
     def forget(self) -> None:
         self.now = -1
@@ -49,7 +57,7 @@ class Projections:
         for entry in entries + replaced:
             if isinstance(entry.event, Roll):
                 self._lines.add(line_key(entry.event))
-            elif (character := subject(entry)) is not None:
+            elif (character := entry.subject) is not None:
                 self._characters.add(character)
 
     def settle(self) -> list[Problem]:
@@ -69,8 +77,6 @@ class Projections:
 
     def rebuild(self, progress: Callable[[int], object] = lambda done: None) -> list[Problem]:
         """The same path as any write, from nothing. Call it inside a transaction."""
-        from wotcampaign.store.schema import reset_projections
-
         reset_projections(self.log.database)
         self.forget()
         self._pin(self.log.last_id())

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
-
-import sqlite_utils
+from typing import TYPE_CHECKING, Any
 
 from wotcampaign import files
-from wotcampaign.rules.ruleset import OMENS, OUTCOMES
+from wotcampaign.rules.outcomes import OMENS, OUTCOMES
 from wotcampaign.store.database import APPLICATION_ID, FORMAT, Database
 from wotcampaign.store.log import SCOPES, Row
 
+if TYPE_CHECKING:
+    import sqlite_utils
+
 _TEXT_COLUMNS = ("verb", "at", "revised", "type", "key", "data", "hash")
 _OPTIONAL_COLUMNS = ("reverts", "replaces", "revised", "key")
+TOKENIZER = "unicode61 remove_diacritics 2"
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'events are only ever appended'); END"
 GUARDS = {
     "events_no_update": "BEFORE UPDATE ON events",
@@ -82,6 +84,14 @@ def new_file(path: Path) -> Iterator[Database]:
         yield database
 
 
+def is_current(database: Database) -> bool:
+    """Whether every projection has the columns that this release fills, in their order."""
+    sql = """SELECT m.name, group_concat(c.name) FROM sqlite_master m, pragma_table_info(m.name) c
+             WHERE m.type = 'table' GROUP BY m.name"""
+    wanted = {name: ",".join(columns) for name, (columns, _) in PROJECTIONS.items()} | {"passages_fts": "text"}
+    return wanted.items() <= dict(database.query(sql)).items()
+
+
 def reset_projections(database: Database) -> None:
     """Make every projection an empty table, and put back any guard or index that the log has lost."""
     for name, when in GUARDS.items():
@@ -95,8 +105,10 @@ def reset_projections(database: Database) -> None:
         owner = [("character_id", "characters", "id")] if "character_id" in columns else []
         tools.create_table(name, columns, pk=key, foreign_keys=owner)
     tools.table("checkpoints").create_index(["fold", "session", "place", "newest"])
-    tools.table("passages").enable_fts(["text"], tokenize="unicode61 remove_diacritics 2")
+    tools.table("passages").enable_fts(["text"], tokenize=TOKENIZER)
 
 
-def _tools(database: Database) -> sqlite_utils.Database:
+def _tools(database: Database) -> "sqlite_utils.Database":
+    import sqlite_utils  # not at the top, or it would show in the time of every command
+
     return sqlite_utils.Database(database.connection, execute_plugins=False)

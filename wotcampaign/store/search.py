@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 
 from wotcampaign.campaign.events import LAST, Entry
 from wotcampaign.store.database import Database
+from wotcampaign.store.log import PAGE
+from wotcampaign.store.schema import TOKENIZER
 from wotcampaign.store.story import Story
 from wotcampaign.text import name_key
 
@@ -22,6 +26,22 @@ def write_passages(database: Database, live: list[Entry], replaced: list[Entry])
     if rows := _passages(live):
         database.insert("passages", rows)
         database.insert("passages_fts (rowid, text)", [(position, text) for position, _, text in rows])
+
+
+@contextmanager
+def makeshift_index(story: Story) -> Iterator[None]:
+    """In place of tables that cannot be believed. It lives outside the file, which may be read-only."""
+    database = story.log.database
+    database.query("CREATE TEMP TABLE passages (position INTEGER PRIMARY KEY, event_id, text)")
+    database.query(f"CREATE VIRTUAL TABLE temp.passages_fts USING fts5 (text, tokenize='{TOKENIZER}')")
+    try:
+        entries = Story(story.log, story.now).entries()
+        while page := list(islice(entries, PAGE)):
+            write_passages(database, page, [])
+        yield
+    finally:
+        for table in ("passages", "passages_fts"):
+            database.query(f"DROP TABLE temp.{table}")
 
 
 def search(story: Story, text: str) -> Iterator[Entry]:

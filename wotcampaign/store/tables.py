@@ -9,7 +9,8 @@ from wotcampaign.campaign.sessions import SessionStarted
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.statistics import Figures
 from wotcampaign.campaign.tally import Tally
-from wotcampaign.rules.ruleset import OMENS, OUTCOMES, Rating
+from wotcampaign.rules.outcomes import OMENS, OUTCOMES
+from wotcampaign.rules.ruleset import Rating
 from wotcampaign.store.database import Database
 
 

@@ -1,1 +1,1 @@
-"""The live table. Each request is parsed, passed to Campaign and shown: no rules, no SQL."""
+"""The live table. It shows things, and nothing else: a form becomes a command."""

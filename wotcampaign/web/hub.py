@@ -17,7 +17,7 @@ from itertools import count
 from typing import TypeVar
 
 from wotcampaign.web.screens import Screen
-from wotcampaign.web.table import Table
+from wotcampaign.web.table import LiveTable
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ HEARTBEAT = 10.0  # live.js gives a stream up after 25 silent seconds
 
 
 class Hub:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LiveTable) -> None:
         self.table = table
         self.watchers = Counter[str]()  # open streams, by token
         self._screens: dict[str, Screen] = {}
@@ -78,17 +78,17 @@ class Hub:
 
 
 class Sent:
-    """What one connection has. It numbers the moments as it meets them, since gaps in ids would give secrets away."""
+    """What one connection has. It numbers the moments as it meets them."""
 
     def __init__(self) -> None:
         self._screen = Screen({}, {})
-        self._numbers: dict[int, int] = {}
+        self._numbers: dict[bytes, int] = {}
         self._next = count(1)
 
     def update(self, screen: Screen) -> str | None:
         """The regions that changed, and the feed's order with the HTML of the moments that changed."""
         old, self._screen = self._screen, screen
-        self._numbers = {origin: self._numbers.get(origin) or next(self._next) for origin in screen.feed}
+        self._numbers = {key: self._numbers.get(key) or next(self._next) for key in screen.feed}
         regions = {id: html for id, html in screen.regions.items() if old.regions.get(id) != html}
         if not regions and list(old.feed.items()) == list(screen.feed.items()):
             return None

@@ -4,7 +4,7 @@ import asyncio
 import re
 from base64 import b64encode
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -16,7 +16,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from wotcampaign.app import Campaign
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.pages import recap
 from wotcampaign.errors import CampaignError
 from wotcampaign.web import guards
 from wotcampaign.web.hub import Hub
@@ -32,7 +33,7 @@ _FIELDS = TypeAdapter(dict[str, str | list[str]])
 _TOO_MANY = said(429, "Too many requests at once.", "Wait a few seconds.")
 
 
-class Site:
+class Routes:
     def __init__(self, hub: Hub, address: str, lan: bool) -> None:
         """`address` is what the QR codes lead to, such as http://192.168.1.20:8556."""
         self.hub, self.address, self.lan = hub, address, lan
@@ -80,15 +81,15 @@ class Site:
         return _page("code", seat=seat, link=link, code=Markup(code), lan=self.lan)
 
     async def recaps(self, request: Request, seat: Seat) -> Response:
-        sessions = await self._read(lambda campaign: campaign.sessions(players=True))
+        sessions = await self._read(lambda file: file.view(players=True).sessions())
         return _page("recaps", seat=seat, sessions=sessions[::-1])
 
     async def recap(self, request: Request, seat: Seat) -> Response:
         number, gm = request.path_params["number"], seat.role == "gm" and "gm" in request.query_params
 
-        def draw(campaign: Campaign) -> str | None:
-            known = any(str(opening.session) == number for opening in campaign.view(players=True).openings())
-            return campaign.recap(int(number), gm=gm).text if known else None
+        def draw(file: CampaignFile) -> str | None:
+            known = any(str(opening.session) == number for opening in file.view(players=True).sessions())
+            return recap(file.view(not gm), int(number)).text if known else None
 
         if (text := await self._read(draw)) is None:
             return _refusal(request, said(404, "There is no such session."))
@@ -97,12 +98,12 @@ class Site:
         hashes = " ".join(f"'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'" for style in styles)
         return HTMLResponse(text, headers={"content-security-policy": guards.policy(f"style-src {hashes}")})
 
-    async def _read(self, work: Callable[[Campaign], T]) -> T:
+    async def _read(self, work: Callable[[CampaignFile], T]) -> T:
         """Long reads take turns on a connection of their own, so that no roll queues behind a recap."""
 
         def read() -> T:
-            with Campaign.open(self.hub.table.campaign.path) as campaign:
-                return work(campaign)
+            with closing(CampaignFile.open(self.hub.table.file.path)) as file:
+                return work(file)
 
         async with self._reading:
             return await run_in_threadpool(read)

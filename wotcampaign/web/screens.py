@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from jinja2 import Template
 from markupsafe import Markup
 
-from wotcampaign.app import Campaign
-from wotcampaign.app.live import Snapshot
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.live import Snapshot, snapshot
 from wotcampaign.campaign.calls import answered_call
 from wotcampaign.campaign.facts import changes, facts
 from wotcampaign.campaign.telling import Moment
@@ -18,19 +18,22 @@ from wotcampaign.web.seats import Seat, Seats
 
 class Screen(NamedTuple):
     regions: dict[str, Markup]  # by the id of the element that holds each
-    feed: dict[int, Markup]  # newest first, by origin; the origins stay on the server
+    feed: dict[bytes, Markup]  # newest first
 
 
 class Screens:
     """The table at one length of the log. Players' screens are drawn from `public` and from nothing else."""
 
-    def __init__(self, campaign: Campaign, seats: Seats, earlier: "Screens | None" = None) -> None:
-        self._campaign = campaign
+    def __init__(self, file: CampaignFile, seats: Seats, earlier: "Screens | None" = None) -> None:
+        self._file = file
         self._kept: dict[Any, tuple[tuple[Any, ...], Markup]] = earlier._kept if earlier else {}
         # Read first: if a write slips in, all this is merely drawn again.
-        self.last_id, self.tokens = campaign.last_id(), seats.tokens()
-        self.public = campaign.snapshot(players=True)
-        self.seats = seats.open(self.public.sheets)
+        self.last_id, self.tokens = file.log.last_id(), seats.tokens()
+        self.public = snapshot(history := file.history(players=True))
+        self.seats, self._known = seats.open(history), history.now.copy().characters
+        # A seat holds its character's id, and the players' sheets do not. They are in the same order.
+        players = (seat for seat in self.seats.values() if seat.character)
+        self._sheets = dict(zip(players, self.public.sheets.characters.values(), strict=True))
         self._drawn: dict[Seat, Screen] = {}
 
     def of(self, seat: Seat) -> Screen:
@@ -48,12 +51,12 @@ class Screens:
         return self._with(self._shared, stage=draw.stage(now), party=self._unless_same(draw.party, now.sheets.party))
 
     def _player(self, seat: Seat) -> Screen:
-        draw, who = _macros("player"), self.public.sheets.characters[seat.character or 0]
+        draw, who = _macros("player"), self._sheets[seat]
         return self._with(self._shared, stage=draw.stage(self.public, who), sheet=draw.own_sheet(who))
 
     def _gm(self, seat: Seat) -> Screen:
-        draw, now = _macros("gm"), self._campaign.snapshot()
-        sheets, known = now.sheets, self.public.sheets.characters
+        draw, now = _macros("gm"), snapshot(self._file.history())
+        sheets, known = now.sheets, self._known
         answered = [call for call in sheets.calls if call.trait and answered_call(sheets, call.trait) == call]
         untold = {
             id: () if who == (true := sheets.characters.get(id)) else changes(facts(who), facts(true))
@@ -62,9 +65,9 @@ class Screens:
         seats = [s for s in self.seats.values() if s.character is None or known[s.character].status == "active"]
         return self._with(
             _common(now, gm=True),
-            tools=draw.tools(self.last_id, self._not_theirs(seat, now)),
+            tools=draw.tools(self.last_id, self._not_theirs(seat)),
             stage=draw.stage(now, answered),
-            desk=_macros("desk").desk(sheets),
+            desk=_macros("forms").forms(sheets, self.public.sheets),
             party=self._unless_same(draw.party, sheets.characters, untold),
             seats=self._unless_same(draw.seats, seats),
         )
@@ -75,12 +78,13 @@ class Screens:
             self._kept[draw] = values, draw(*values)
         return self._kept[draw][1]
 
-    def _not_theirs(self, seat: Seat, now: Snapshot) -> str | None:
+    def _not_theirs(self, seat: Seat) -> str | None:
         """Words for what Undo would take back, if it was logged from somewhere else."""
-        action = self._campaign.next_undo()
-        if action is None or self._campaign.key_of(action).startswith(seat.signature):
+        action, history = self._file.log.next_undo(), self._file.history()
+        if action is None or ((row := history.row(action)).key or "").startswith(seat.signature):
             return None
-        return next((moment.text for moment in now.recent if moment.entry.id == action), "The last change")
+        told = [] if row.void else history.told([history.story.log.version(action)])
+        return told[0].text if told else "The last change"
 
     @staticmethod
     def _with(screen: Screen, **regions: Markup) -> Screen:
@@ -93,7 +97,7 @@ def template(name: str) -> Template:
 
 def _common(now: Snapshot, gm: bool) -> Screen:
     draw = _macros("common")
-    feed = {moment.entry.origin: _item(moment, gm) for moment in reversed(now.recent)}
+    feed = {key: _item(moment, gm) for key, moment in reversed(now.feed.items())}
     return Screen({"heading": draw.heading(now.sheets), "earlier": draw.earlier(now, gm)}, feed)
 
 

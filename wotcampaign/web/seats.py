@@ -6,8 +6,8 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import StringConstraints, TypeAdapter, ValidationError
 
 from wotcampaign import files
-from wotcampaign.app import Campaign
-from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.history import History
 from wotcampaign.errors import CampaignError
 
 Role = Literal["gm", "table", "player"]
@@ -37,9 +37,8 @@ class Seats:
     So it can never come to mean anyone else, whatever is undone or renamed, and whichever file takes this name.
     """
 
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
-        self.path = campaign.path.with_name(f"{campaign.path.name}.seats.json")
+    def __init__(self, file: CampaignFile) -> None:
+        self.path = file.path.with_name(f"{file.path.name}.seats.json")
 
     def tokens(self) -> dict[str, str]:
         """Read afresh each time, so that a seat revoked through another server is revoked here too."""
@@ -53,11 +52,11 @@ class Seats:
                 "Delete that file to give everyone a new link.",
             ) from None
 
-    def open(self, public: Sheets) -> dict[str, Seat]:
+    def open(self, history: History) -> dict[str, Seat]:
         """By token: the GM, the big screen, and each player's character that is no secret. New ones get a token."""
         places: list[tuple[Role, int | None, str]] = [("gm", None, "GM"), ("table", None, "Big screen")]
-        places += [("player", who.id, who.name) for who in public.characters.values() if not who.npc]
-        keys = [f"{role} {self._campaign.fingerprint(character or 1)}" for role, character, _ in places]
+        places += [("player", who.id, who.name) for who in history.now.characters.values() if not who.npc]
+        keys = [f"{role} {history.row(character or 1).hash}" for role, character, _ in places]
         tokens = self.tokens()
         if new := {key: secrets.token_hex(16) for key in keys if key not in tokens}:
             self._save(tokens := tokens | new)

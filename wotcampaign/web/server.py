@@ -9,19 +9,19 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from wotcampaign.app import Campaign
+from wotcampaign.app.file import CampaignFile
 from wotcampaign.web import guards
 from wotcampaign.web.hub import Hub
 from wotcampaign.web.network import LOOPBACK, listen
-from wotcampaign.web.routes import Site, not_found
-from wotcampaign.web.table import Table
+from wotcampaign.web.routes import Routes, not_found
+from wotcampaign.web.table import LiveTable
 
 
-def application(site: Site, lan: str | None) -> Starlette:
+def application(routes: Routes, lan: str | None) -> Starlette:
     # A site that points its own name at this computer still sends that name, and is turned away.
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost", lan or LOOPBACK])
     return Starlette(
-        routes=site.routes(),
+        routes=routes.routes(),
         middleware=[Middleware(guards.OwnPagesOnly), hosts],
         exception_handlers={404: not_found},
         max_body_size=guards.BODY,
@@ -31,13 +31,13 @@ def application(site: Site, lan: str | None) -> Starlette:
 class LiveServer(uvicorn.Server):
     """Holds its port from the moment that it is made, and uses the campaign from its own thread until it stops."""
 
-    def __init__(self, campaign: Campaign, port: int, lan: str | None = None) -> None:
-        self.hub = Hub(Table(campaign))
+    def __init__(self, file: CampaignFile, port: int, lan: str | None = None) -> None:
+        self.hub = Hub(LiveTable(file))
         self.sockets = listen(port, lan)
         self.port: int = self.sockets[0].getsockname()[1]
-        self.site = Site(self.hub, f"http://{lan or LOOPBACK}:{self.port}", lan is not None)
+        self.routes = Routes(self.hub, f"http://{lan or LOOPBACK}:{self.port}", lan is not None)
         config = uvicorn.Config(
-            application(self.site, lan),
+            application(self.routes, lan),
             access_log=False,  # addresses hold tokens
             log_level="error",
             lifespan="off",
@@ -52,7 +52,7 @@ class LiveServer(uvicorn.Server):
     def links(self) -> list[tuple[str, str]]:
         """The GM's link is by loopback, so that on this computer its token never crosses the network."""
         gm, table, *_ = self.hub.table.seats.values()
-        return [(gm.name, f"http://{LOOPBACK}:{self.port}{gm.path}"), (table.name, self.site.address + table.path)]
+        return [(gm.name, f"http://{LOOPBACK}:{self.port}{gm.path}"), (table.name, self.routes.address + table.path)]
 
     def serve_until_stopped(self) -> None:
         with suppress(KeyboardInterrupt):

@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, validate_call
 
-from wotcampaign.app import Campaign
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.live import player_roll
+from wotcampaign.app.transaction import Receipt
+from wotcampaign.commands import LOGGING
+from wotcampaign.commands.orders import Order
+from wotcampaign.commands.running import carry_out
 from wotcampaign.errors import CampaignError
-from wotcampaign.web import actions
 from wotcampaign.web.replies import Reply, done, failed, said
 from wotcampaign.web.screens import Screen, Screens
 from wotcampaign.web.seats import Seat, Seats
@@ -18,16 +21,16 @@ from wotcampaign.web.seats import Seat, Seats
 NO_SEAT = said(404, "This link opens no seat.", "Ask the GM for a new code.")
 
 
-class Table:
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign, self._seats = campaign, Seats(campaign)
-        self._screens = Screens(campaign, self._seats)
+class LiveTable:
+    def __init__(self, file: CampaignFile) -> None:
+        self.file, self._seats = file, Seats(file)
+        self._screens = Screens(file, self._seats)
         self._reported: set[str] = set()
 
     def current(self) -> Screens:
         """Drawn again whenever any process has written to the log or to the seats."""
-        if (self._screens.last_id, self._screens.tokens) != (self.campaign.last_id(), self._seats.tokens()):
-            self._screens = Screens(self.campaign, self._seats, self._screens)
+        if (self._screens.last_id, self._screens.tokens) != (self.file.log.last_id(), self._seats.tokens()):
+            self._screens = Screens(self.file, self._seats, self._screens)
         return self._screens
 
     def screen(self, token: str) -> Screen | None:
@@ -51,23 +54,30 @@ class Table:
 
     def act(self, seat: Seat, name: str, key: str, fields: dict[str, Any]) -> Reply:
         """`key` is the browser's name for one tap: however often it arrives, it lands once."""
+        order = None
         try:
             if seat.token not in self.current().seats:  # revoked while this waited its turn
                 return NO_SEAT
             if (seat.role, name) == ("gm", "revoke"):
                 return self._revoke(seat, str(fields.get("token")))
             if (seat.role, name) == ("player", "roll"):
-                command = partial(actions.player_roll, self.campaign, seat.character or 0, **fields)
-            elif seat.role == "gm" and name in actions.GM:
-                command = partial(actions.GM[name], self.campaign, **fields)
-            else:
+                return done(self._roll(seat.character or 0, seat.signature + key, **fields))
+            if seat.role != "gm" or not (order := Order.from_form(LOGGING, name, fields)):
                 return said(403, "This seat cannot do that.")
-            return done(self.campaign.once(seat.signature + key, command), seat)
+            return done(carry_out(self.file, order, seat.signature + key))
         except ValidationError as error:
             first = error.errors()[0]
             return said(400, f"The form cannot be read. {first['loc'][0]!s:.40}: {first['msg']}.", "Check it.")
         except CampaignError as error:
-            return failed(error, seat)
+            return failed(error, seat, order)
+
+    @validate_call
+    def _roll(self, character: int, key: str, /, trait: str, difficulty: int, dice: str | None = None) -> Receipt:
+        """The character comes from the seat. A form cannot name one."""
+        with self.file.transaction() as tx:
+            return Receipt(
+                [], heading=tx.once(key, lambda: player_roll(tx, character, trait, difficulty, dice)).heading
+            )
 
     def _revoke(self, gm: Seat, token: str) -> Reply:
         """Named by its token, so that a retry cannot revoke the new link as well."""

@@ -5,7 +5,7 @@ const held = new Set(); // what has been tapped and is not yet answered, or only
 const unsettled = new WeakMap(); // each form's last request, until it is known to have landed
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 // The first tap may have redrawn the button under the finger, so a tap is known by what it does and to whom.
-const tapOf = (action, fields) => `${action} ${fields.who}`;
+const tapOf = (action, fields) => `${action} ${fields.who ?? fields.words}`;
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 function fieldsOf(form) {
@@ -14,6 +14,7 @@ function fieldsOf(form) {
     if (form.querySelector(`[name=${name}][data-list]`)) (fields[name] ??= []).push(value);
     else if (value.trim()) fields[name] = value;
   }
+  for (const input of form.querySelectorAll("[data-sets]")) if (input.value.trim()) fields[input.dataset.sets] = "on";
   if ("veils" in form.dataset && byId("secret").checked) fields.secret = "on";
   return fields;
 }
@@ -32,22 +33,23 @@ async function post(action, { key, body }) {
   return { lost: true, message: "The table did not answer.", hint: "Try again: it will not count twice." };
 }
 
-async function send(form, fields, action = form.dataset.action) {
+async function send(form, fields, action = form.dataset.action, typed = fields) {
   const tap = "repeats" in form.dataset ? Symbol() : tapOf(action, fields);
   if (held.has(tap)) return;
   held.add(tap);
   const body = JSON.stringify(fields), last = unsettled.get(form);
-  const request = last?.body === body ? last : { key: newKey(), body };
+  const request = last?.body === body && last.action === action ? last : { key: newKey(), body, action };
   const rest = pause(DOUBLE_TAP);
   unsettled.delete(form);
   form.classList.add("sending");
   const reply = await post(action, request);
   form.classList.remove("sending");
   if (reply.go) return location.replace(reply.go);
-  if (reply.ok) clear(form, fields);
+  if (reply.ok) typed && clear(form, typed);
   else unsettled.set(form, request);
-  const again = reply.lost ? ["Try again", fields] : reply.insist ? ["Keep it as typed", { ...fields, new: "on" }] : null;
-  tell(reply, again && [again[0], () => send(form, again[1], action)]);
+  // A button that is aside does something else first, so what was typed stays for the next try.
+  const buttons = reply.lost ? [{ label: "Try again", action, fields }] : (reply.buttons ?? []);
+  tell(reply, buttons.map((b) => [b.label, () => send(form, b.fields, b.action, b.aside ? null : typed)]));
   if (reply.ok) await rest;
   held.delete(tap);
 }
@@ -60,13 +62,14 @@ function clear(form, sent) {
 }
 
 let replyTimer;
-function tell({ ok, lost, message, hint }, again) {
-  const box = byId("reply"), button = box.querySelector(".again");
-  box.className = ok ? "done" : "failed";
-  box.querySelector("b").textContent = ok ? message : `${lost ? "Not confirmed" : "Failed"}. ${message}`;
+function tell({ ok, lost, asks, message, hint }, buttons) {
+  const box = byId("reply");
+  box.className = ok ? "done" : asks ? "asks" : "failed";
+  box.querySelector("b").textContent = ok || asks ? message : `${lost ? "Not confirmed" : "Failed"}. ${message}`;
   box.querySelector("span").textContent = hint ?? "";
-  button.hidden = !again;
-  if (again) [button.textContent, button.onclick] = again;
+  box.querySelectorAll(".again").forEach((button) => button.remove());
+  const made = buttons.map(([textContent, onclick]) => Object.assign(document.createElement("button"), { className: "again", textContent, onclick }));
+  box.querySelector(".dismiss").before(...made);
   box.hidden = !message;
   clearTimeout(replyTimer);
   if (ok) replyTimer = setTimeout(() => (box.hidden = true), 5000); // a failure stays until it has been seen
@@ -74,7 +77,8 @@ function tell({ ok, lost, message, hint }, again) {
 byId("reply").querySelector(".dismiss").onclick = () => (byId("reply").hidden = true);
 
 document.addEventListener("submit", (event) => {
-  const form = event.target, { action, confirm: question } = form.dataset, fields = fieldsOf(form);
+  const form = event.target, question = form.dataset.confirm, fields = fieldsOf(form);
+  const action = form.querySelector("[data-picks-action]")?.value ?? form.dataset.action;
   event.preventDefault();
   if (!held.has(tapOf(action, fields)) && (!question || confirm(question))) send(form, fields, action);
 });

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wotcampaign.app.view import View
-from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed, SheetChanged, check_character_name
+from wotcampaign.app.history import History
+from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed, check_character_name
 from wotcampaign.campaign.events import UNDONE, Entry
 from wotcampaign.campaign.imports import SpeakerMapped
 from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.errors import CampaignError
 from wotcampaign.store.action import Action
 from wotcampaign.store.story import Story
@@ -27,14 +28,14 @@ class Part:
 
 
 class Cast:
-    def __init__(self, view: View, mappings: Iterable[str], speakers: set[str]) -> None:
-        self._view = view
+    def __init__(self, history: History, mappings: Iterable[str], speakers: set[str]) -> None:
+        self._history = history
         self._mapped: dict[str, SpeakerMapped] = {}
         self._parts: dict[int, Part] = {}
         self._named: dict[str, Part] = {}
-        for entry in view.story.entries(scope="sheets"):
+        for entry in history.story.entries(scope="sheets"):
             self._learn(entry)
-        for character in view.now.characters.values():  # a name of today outranks someone's former one
+        for character in history.now.characters.values():  # a name of today outranks someone's former one
             self._parts[character.id].name = character.name
             self._named[name_key(character.name)] = self._parts[character.id]
         self._new_mappings = [mapping for text in mappings if (mapping := self._map(text, speakers))]
@@ -73,7 +74,7 @@ class Cast:
         return joined
 
     def _learn(self, entry: Entry) -> None:
-        event, log = entry.event, self._view.story.log
+        event, log = entry.event, self._history.story.log
         if isinstance(event, CharacterAdded):
             first = log.row(entry.origin)
             as_imported = first and first.verb == "import" and first.secret and event == CharacterAdded(name=event.name)
@@ -115,7 +116,7 @@ class Cast:
     def _replace_stand_ins(self, action: Action, new_ids: dict[int, int]) -> None:
         """Revealing a stand-in would show players that they had joined earlier, so their rolls move instead."""
         action.flush()
-        story = Story(self._view.story.log, action.last_id)  # without the rolls that this import has taken out
+        story = Story(self._history.story.log, action.last_id)  # without the rolls that this import has taken out
         for entry in story.entries(scope="rolls"):
             if isinstance(entry.event, Roll) and entry.event.character in new_ids:
                 roll = entry.event.but(character=new_ids[entry.event.character])

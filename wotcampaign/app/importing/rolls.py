@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from wotcampaign import limits
+from wotcampaign.app.history import History
 from wotcampaign.app.importing.cast import Part
-from wotcampaign.app.view import View
-from wotcampaign.campaign.calls import check_trait_name, parse_difficulty
+from wotcampaign.campaign.difficulties import check_trait_name, parse_difficulty
 from wotcampaign.campaign.imports import rate_formula, read_label
 from wotcampaign.campaign.names import unknown
-from wotcampaign.campaign.rolls import Roll, Stance, make_roll, take_stance
+from wotcampaign.campaign.rolls import Roll, make_roll
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.errors import CampaignError
+from wotcampaign.campaign.stance import Modifier, Stance, take_stance
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers.record import Record, Source
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
@@ -32,15 +33,15 @@ class Arrival:
 
 
 class Decider:
-    def __init__(self, view: View, now: Sheets, public: Sheets) -> None:
-        self._view, self._now = view, now
+    def __init__(self, history: History, now: Sheets, public: Sheets) -> None:
+        self._history, self._now = history, now
         # Only what players know: a secret sheet's traits and spelling must not show through.
         self._traits = public.trait_names()
         self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))
 
     def with_sheets(self, arrivals: Iterable[Arrival]) -> Iterator[tuple[Arrival, Sheets]]:
         """Each arrival, in order of session, with the sheets as they stood at that session's end."""
-        sheets, story = Sheets(), self._view.story.entries(scope="sheets")
+        sheets, story = Sheets(), self._history.story.entries(scope="sheets")
         entry = next(story, None)
         for arrival in arrivals:
             while entry and entry.session <= arrival.session:
@@ -59,7 +60,7 @@ class Decider:
         if part.id in self._now.characters:
             raise CampaignError(
                 f"{part.name} had not joined by session {arrival.session}.",
-                f"Bring {part.name} in earlier with: amend {part.id} --session 0",
+                Remedy(f"bring {part.name} in earlier", f"amend {part.id} --session 0", ready=True),
             )
         return Character(part.id or 0, part.name, None, False, None)
 
@@ -88,7 +89,8 @@ class Decider:
         if stance.rating is None and difficulty is not None:
             raise CampaignError(
                 f"{character.name} has no rating in {stance.trait or 'the row'} to set against {difficulty}.",
-                "Add a rating column. Or put the skill on the sheet first: character add NAME SKILL=RATING",
+                "Add a rating column.",
+                Remedy("put the skill on the sheet first", "character add NAME SKILL=RATING"),
             )
         roll = make_roll(sheets, stance, _throw(record), difficulty, note=note)
         _check_arithmetic(record, roll)
@@ -107,8 +109,8 @@ class Decider:
 def _stance(sheets: Sheets, character: Character, trait: str | None, rating: Rating | None, modifier: int) -> Stance:
     """A source that states the rating has counted any conditions already. Otherwise the sheet speaks."""
     if rating is None:
-        return take_stance(sheets, character, trait, None, modifier)
-    return Stance(character.id, None, trait, rating, rating).with_mod(modifier)
+        return take_stance(sheets, character, trait, None, Modifier(modifier))
+    return Stance(character.id, None, trait, rating, rating).with_own(Modifier(modifier))
 
 
 def _with_implied_rating(sheets: Sheets, stance: Stance, record: Record, total: int) -> Stance:

@@ -2,46 +2,107 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
 
-from wotcampaign.app.base import MOST_LISTED
-from wotcampaign.app.correcting import Revision
-from wotcampaign.app.importing import ImportOptions, ImportReport, Skipped
+from wotcampaign import limits
+from wotcampaign.app.corrections import Revision, revise
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.history import History
 from wotcampaign.app.importing.cast import Cast
 from wotcampaign.app.importing.repeats import Logged, find_twins, logged_rolls, look_of, sift
+from wotcampaign.app.importing.report import ImportReport, Skipped
 from wotcampaign.app.importing.rolls import Arrival, Decider
 from wotcampaign.app.importing.sessions import Calendar
-from wotcampaign.app.view import View
+from wotcampaign.app.transaction import MOST_LISTED
 from wotcampaign.campaign.events import UNDONE
 from wotcampaign.campaign.imports import rate_formula
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import SessionStarted
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError
+from wotcampaign.importers.columns import parse_choices
+from wotcampaign.importers.reading import read_sources
 from wotcampaign.importers.record import BadRow, Findings, Record, Source
+from wotcampaign.importers.spreadsheet import Layout
 from wotcampaign.store.action import Action
 from wotcampaign.text import counted, listed, name_key
 
 Advance = Callable[[int], object]
 STEP = 1000  # rolls between moves of the progress bar
+GAP_HOURS = 4.0  # without a public roll, which end a session
+
+# Given how many steps there are, opens a bar and yields the function that advances it.
+Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
+
+
+class ImportOptions(NamedTuple):
+    speakers: tuple[str, ...]
+    session: int | None
+    secret: bool
+    gap: float
+    skip_bad: bool
+    changed: Literal["replace", "keep"] | None
+    lookalikes: Literal["skip", "add"] | None
+
+
+def import_files(
+    file: CampaignFile,
+    *paths: Path | str,
+    format: str | None = None,
+    columns: Iterable[str] = (),
+    dates: Literal["dmy", "mdy"] | None = None,
+    source: str | None = None,
+    speakers: Iterable[str] = (),
+    session: int | None = None,
+    secret: bool = False,
+    gap: float = GAP_HOURS,
+    skip_bad: bool = False,
+    changed: Literal["replace", "keep"] | None = None,
+    lookalikes: Literal["skip", "add"] | None = None,
+    dry_run: bool = False,
+    progress: Progress = lambda steps: nullcontext(lambda done: None),
+) -> ImportReport:
+    """Add the rolls that are new, as one action. `columns` are like "dice=Throw", `speakers` like "Sam=Jain"."""
+
+    if session is not None and not 0 <= session <= limits.SESSION:
+        raise CampaignError(f"There can be no session {session}.", f"Give a number from 0 to {limits.SESSION:,}.")
+    if not gap > 0:
+        raise CampaignError(f"A gap of {gap} hours ends no session.", "Give a number of hours, such as 4.")
+    options = ImportOptions(tuple(speakers), session, secret, gap, skip_bad, changed, lookalikes)
+    # The files are read before the action, so that the table is locked out for no longer than it must be.
+    findings = Findings()
+    sources = read_sources(list(map(Path, paths)), format, Layout(parse_choices(columns), dates, source), findings)
+    with file.transaction("import", dry_run) as tx:
+        run = ImportRun(tx.action, tx.history(), tx.history(players=True), options, findings)
+        run.gather(sources)
+        with progress(2 * len(run.arrivals)) as advance:
+            run.check(advance)
+            if withdrawals := run.withdrawals():
+                revise(tx, withdrawals)
+            return run.write(advance)
 
 
 class ImportRun:
-    def __init__(self, action: Action, view: View, public: View, options: ImportOptions, findings: Findings) -> None:
+    def __init__(
+        self, action: Action, history: History, public: History, options: ImportOptions, findings: Findings
+    ) -> None:
         self.arrivals: list[Arrival] = []
-        self._action, self._view, self._public = action, view, public
+        self._action, self._history, self._public = action, history, public
         self._options, self._findings = options, findings
-        self._before = view.sheets()  # a copy, as `view.now` moves on with what is written
-        self._decider = Decider(view, self._before, public.now)
+        self._before = history.sheets()  # a copy, as `history.now` moves on with what is written
+        self._decider = Decider(history, self._before, public.now)
         self._duplicates = 0
         self._gone: list[int] = []
         self._logged: dict[Source, set[int]] = {}
 
     def gather(self, sources: list[Source]) -> None:
         speakers = {record.speaker for source in sources for record in source.records}
-        self._cast = Cast(self._view, self._options.speakers, speakers)
+        self._cast = Cast(self._history, self._options.speakers, speakers)
         for source in sources:
-            fresh, self._logged[source], gone = sift(source, self._view.story)
+            fresh, self._logged[source], gone = sift(source, self._history.story)
             self._duplicates += len(source.records) - len(fresh)
             self._gone += gone
             source.records.clear()
@@ -53,7 +114,7 @@ class ImportRun:
         """Decide every roll without writing, and raise if anything needs the GM's word."""
         self._place()
         count, good = len(self.arrivals), []
-        compare = self._options.lookalikes != "add" and (len(self._logged) > 1 or self._view.tally().rolls > 0)
+        compare = self._options.lookalikes != "add" and (len(self._logged) > 1 or self._history.tally().rolls > 0)
         for arrival, sheets in self._with_sheets(advance):
             try:
                 roll = self._decider.decide(arrival, sheets)
@@ -74,7 +135,7 @@ class ImportRun:
 
     def withdrawals(self) -> list[Revision]:
         """Taken back, not voided: that frees the key, in case the row is changed back."""
-        gone = map(self._view.story.find, self._gone if self._options.changed == "replace" else ())
+        gone = map(self._history.story.find, self._gone if self._options.changed == "replace" else ())
         return [(entry, entry._replace(void=UNDONE)) for entry in gone]
 
     def write(self, advance: Advance) -> ImportReport:
@@ -115,7 +176,7 @@ class ImportRun:
     def _admit(self, record: Record, source: Source, hidden: set[object]) -> None:
         ruleset = self._before.ruleset
         if record.formula and not rate_formula(ruleset, record.formula):
-            self._findings.skip(f"5d6, but no roll under the {ruleset.key} rules", record.where)
+            self._findings.skip(f"5d6, but no roll under the {ruleset.name} rules", record.where)
             return
         try:
             part = self._cast.part(record.speaker)
@@ -130,7 +191,7 @@ class ImportRun:
 
     def _hidden_since(self, gone: list[int]) -> Iterator[object]:
         """The throws that the GM hid after importing them. Editing such a row must not show it again."""
-        story = self._view.story
+        story = self._history.story
         for entry in map(story.find, gone):
             if entry.secret and isinstance(roll := entry.event, Roll) and not story.log.version(entry.origin).secret:
                 yield roll.character, roll.dice or roll.said
@@ -172,7 +233,7 @@ class ImportRun:
 
     def _without_lookalikes(self) -> list[Arrival]:
         """Each source is set against the log, and against the sources before it."""
-        logged, kept, twins, count = logged_rolls(self._view.story), list[Arrival](), list[str](), 0
+        logged, kept, twins, count = logged_rolls(self._history.story), list[Arrival](), list[str](), 0
         for source, own in self._logged.items():
             new = [arrival for arrival in self.arrivals if arrival.source is source]
             # A source's keys tell its own rolls apart, however alike they are.
@@ -192,7 +253,7 @@ class ImportRun:
         return kept if count else self.arrivals
 
     def _told(self, origin: int) -> str:
-        moment = self._view.told([self._view.story.find(origin)])[0]
+        moment = self._history.told([self._history.story.find(origin)])[0]
         return f"#{origin} {moment.text} (session {moment.session}{', secret' if moment.secret else ''})"
 
     def _on_sheet(self, roll: Roll) -> bool:

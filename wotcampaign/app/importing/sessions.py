@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from itertools import chain
 
+from wotcampaign.app.history import History
 from wotcampaign.app.importing.rolls import Arrival
-from wotcampaign.app.view import View
 from wotcampaign.text import counted, listed
 
 Dated = tuple[datetime, Arrival]
@@ -18,11 +18,11 @@ _LONG_AGO = datetime.fromtimestamp(0, UTC)  # rolls that are not placed by their
 
 
 class Calendar:
-    def __init__(self, public: View, now: datetime, gap_hours: float) -> None:
+    def __init__(self, public: History, now: datetime, gap_hours: float) -> None:
         self.opened: dict[int, datetime] = {}  # the sessions that this import starts
         self.remarks: list[str] = []
         self._public, self._now, self._gap = public, now, gap_hours * 3600
-        self._starts = {entry.session: entry.time for entry in public.openings()}
+        self._starts = {entry.session: entry.time for entry in public.story.entries(scope="sessions")}
         self._latest = max(self._starts)
         self._days: dict[date, int] = {}
         self._played: list[tuple[float, int]] = []  # times of public play, each with its session

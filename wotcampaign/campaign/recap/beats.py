@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from wotcampaign.campaign.belongings import PoolChanged
-from wotcampaign.campaign.characters import CharacterAdded, SheetChanged, StatusChanged
+from wotcampaign.campaign.characters import CharacterAdded, StatusChanged
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
-from wotcampaign.campaign.rolls import Contest, Roll
+from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.campaign.traits import TraitChanged
 from wotcampaign.text import listed
@@ -78,17 +78,16 @@ def _last_answer(moments: list[Moment], call: int) -> int:
     """Notes and wounds may come between the answers. Any other roll, call or scene ends the beat."""
     last = call
     for place in range(call + 1, len(moments)):
-        event = moments[place].entry.event
-        if isinstance(event, Roll) and event.call == moments[call].entry.origin:
+        if moments[call].anchor in moments[place].answers:
             last = place
-        elif event.type in ("roll", "call", "scene"):
+        elif moments[place].type in ("roll", "call", "scene"):
             break
     return last
 
 
 def _together(changes: list[Moment]) -> Iterator[Moment]:
     """The same change to one pool or trait on several sheets is told once."""
-    for (event, _), group in groupby(changes, lambda moment: (moment.entry.event.but(character=0), moment.secret)):
+    for (event, _), group in groupby(changes, lambda moment: (moment.event.but(character=0), moment.secret)):
         same = list(group)
         names = dict.fromkeys(moment.character or "" for moment in same)
         if not isinstance(event, PoolChanged | TraitChanged) or event.starred or not 1 < len(names) == len(same):
@@ -102,12 +101,11 @@ def _together(changes: list[Moment]) -> Iterator[Moment]:
 
 
 def _is_contest(three: list[Moment]) -> bool:
-    event = three[-1].entry.event
-    return isinstance(event, Contest) and event.rolls == tuple(moment.entry.origin for moment in three[:-1])
+    return three[-1].type == "contest" and three[-1].answers == tuple(moment.anchor for moment in three[:-1]) != ()
 
 
 def _is_change(moment: Moment) -> bool:
     """A death or a retirement is more than bookkeeping, and stands alone."""
-    event = moment.entry.event
+    event = moment.event
     bookkeeping = isinstance(event, SheetChanged | CharacterAdded | HouseRuleSet | DifficultyNamed)
     return bookkeeping and not isinstance(event, StatusChanged)

@@ -11,7 +11,7 @@ from wotcampaign.campaign.recap.beats import Scene, scenes
 from wotcampaign.campaign.recap.highlights import Highlight, remarkable, shortlist
 from wotcampaign.campaign.recap.honours import Honour, RecordBook, awards, firsts, standing_records
 from wotcampaign.campaign.rolls import Roll
-from wotcampaign.campaign.sessions import BOUNDARIES, SessionStarted
+from wotcampaign.campaign.sessions import Boundary, SessionStarted
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Statistics, statistics
 from wotcampaign.campaign.tally import Tally
@@ -49,6 +49,7 @@ class Chapter(NamedTuple):
     remarkable: list[Highlight]
     cast: list[Character]
     absent: list[Character]
+    sheets: dict[str, Character]  # by anchor: the sheet that a moment is about, as it left it
     before: Sheets
     after: Sheets
     changed: list[SheetChanges]
@@ -69,13 +70,13 @@ class Chapter(NamedTuple):
         return [award for award in self.awards if award.key not in records] + self.milestones
 
 
-def session_title(opening: Entry) -> str:
+def session_title(opening: Moment) -> str:
     assert isinstance(opening.event, SessionStarted)
     return opening.event.title or (f"Session {opening.session}" if opening.session else "Prologue")
 
 
 def heading(moments: list[Moment]) -> Heading:
-    opening = moments[0].entry
+    opening = moments[0]
     assert isinstance(opening.event, SessionStarted)
     last_words = next((moment.text for moment in reversed(moments) if moment.type == "note"), None)
     return Heading(
@@ -90,44 +91,47 @@ def heading(moments: list[Moment]) -> Heading:
 
 def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: Tally) -> Chapter:
     """Tell one session, moving `sheets` and the campaign's `tally` from its start to its end."""
-    before, own, book, milestones = sheets.copy(), Tally(), RecordBook(), list[Honour]()
+    before, own, book, milestones = teller.sheets(sheets), Tally(), RecordBook(), list[Honour]()
     party = {key for key, character in teller.now.characters.items() if not character.npc}
     standing = standing_records([roller for roller in tally.rollers.values() if roller.character in party])
-    moments = list(teller.tell(story, sheets))
-    for moment in moments:
-        if isinstance(roll := moment.entry.event, Roll):
+    active = {key for key, character in sheets.characters.items() if character.status == "active"}
+    moments, about, latest = [], dict[str, Character](), dict[int, list[Character]]()
+    for entry, moment in teller.tell(story, sheets):
+        moments.append(moment)
+        if (who := entry.subject) and (moment.changes or who not in latest):
+            latest[who] = teller.characters([sheets.characters[who]])
+        about |= {moment.anchor: sheet for sheet in latest.get(who or 0, ())}
+        if isinstance(roll := entry.event, Roll):
             milestones += firsts(moment, roll, tally)
-            tally.apply(moment.entry)
-            own.apply(moment.entry)
+            tally.apply(entry)
+            own.apply(entry)
             if roll.character in party:
                 book.enter(moment, roll, tally)
     milestones += book.broken(standing)
-    after, head = sheets.copy(), heading(moments)
-    figures = statistics(own, after, now=teller.now)
+    after, head = teller.sheets(sheets), heading(moments)
+    figures = statistics(own, sheets, now=teller.now)
     won = list(awards(figures, book))
     featured = {moment.anchor for honour in (*milestones, *won) for moment in honour.holders.values() if moment}
     featured |= {highlight.moment.anchor for highlight in head.highlights}
     # Those who die or retire tonight were at the table too.
-    present = {roller.character for roller in own.rollers.values()} | {member.id for member in after.party}
-    present |= {key for key, c in before.characters.items() if c.status == "active" and key not in after.absent}
-    players = [teller.now.characters[key] for key in after.characters if key in party]
+    present = {roller.character for roller in own.rollers.values()} | {member.id for member in sheets.party}
+    present |= active.difference(sheets.absent)
+    players = [teller.now.characters[key] for key in sheets.characters if key in party]
+    names = {who.id: who.name for who in teller.characters(teller.now.characters[key] for key in sheets.characters)}
     return Chapter(
         heading=head,
         moments=moments,
         scenes=scenes([moment for moment in moments if _is_story(moment)], featured),
         remarkable=remarkable(moments),
-        cast=[character for character in players if character.id in present],
-        absent=[character for character in players if character.id in after.absent and character.id not in present],
+        cast=teller.characters(who for who in players if who.id in present),
+        absent=teller.characters(who for who in players if who.id in sheets.absent and who.id not in present),
+        sheets=about,
         before=before,
         after=after,
         changed=[
-            SheetChanges(
-                character, teller.now.characters[character.id].name, character.id not in before.characters, changes
-            )
-            for character, changes in diff(before, after)
-            if not (character.npc and teller.players)
+            SheetChanges(who, names[who.id], who.id not in before.characters, how) for who, how in diff(before, after)
         ],
-        threads=[Thread(t.text, t.session, teller.redactor.is_hidden(t.origin)) for t in after.threads.values()],
+        threads=[Thread(t.text, t.session, teller.redactor.is_hidden(t.origin)) for t in sheets.threads.values()],
         figures=figures,
         book=book,
         milestones=milestones,
@@ -136,4 +140,4 @@ def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: 
 
 
 def _is_story(moment: Moment) -> bool:
-    return bool(moment.note or moment.starred) or not isinstance(moment.entry.event, (*BOUNDARIES, CallClosed))
+    return bool(moment.note or moment.starred) or not isinstance(moment.event, Boundary | CallClosed)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from wotcampaign.campaign.characters import StatusChanged
 from wotcampaign.campaign.roll_view import RollView
-from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
-from wotcampaign.rules.ruleset import PATTERN, SUCCESSES
+from wotcampaign.rules.outcomes import FIVE_SIXES, SUCCESSES
 
 RARE = THROWS // 5  # anything likelier than 1 in 5 is routine, even a critical success
 FEWEST, MOST = 3, 5  # highlights to aim for
@@ -30,7 +29,7 @@ class Highlight(NamedTuple):
     def fortunate(self) -> bool:
         roll = self.moment.roll
         if roll and roll.omen:
-            return roll.omen == PATTERN
+            return roll.omen.key == FIVE_SIXES
         return bool(roll and roll.outcome and roll.outcome.key in SUCCESSES)
 
     @property
@@ -52,16 +51,16 @@ def one_in(roll: RollView) -> str | None:
 
 def remarkable(moments: Iterable[Moment]) -> list[Highlight]:
     """A session's rare rolls, crits, catastrophes, deaths and stars: the rarest first, and equals in story order."""
-    found, scene, calls = [], None, dict[int | None, str | None]()
+    found, scene, calls = [], None, dict[str, str | None]()
     for moment in moments:
         if moment.type == "scene":
             scene = moment.text
         elif moment.type == "call":
-            calls[moment.entry.origin] = moment.note
-        event, roll = moment.entry.event, moment.roll
+            calls[moment.anchor] = moment.note
+        roll = moment.roll
         # However unlikely a near miss was, nobody retells it.
         if _is_pinned(moment) or (roll and one_in(roll) and roll.outcome and roll.outcome.tone != "partial"):
-            about = moment.note or (calls.get(event.call) if isinstance(event, Roll) else None)
+            about = moment.note or next(map(calls.get, moment.answers), None)
             found.append(Highlight(moment, scene, about))
     return sorted(found, key=lambda highlight: highlight.rarity)
 
@@ -79,6 +78,6 @@ def shortlist(ranked: list[Highlight]) -> list[Highlight]:
 
 
 def _is_pinned(moment: Moment) -> bool:
-    event = moment.entry.event
+    event = moment.event
     death = isinstance(event, StatusChanged) and event.status == "dead"
     return moment.starred or death or bool(moment.roll and moment.roll.omen)

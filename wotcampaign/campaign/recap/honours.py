@@ -11,7 +11,7 @@ from wotcampaign.campaign.tally import Line, Roller, Tally, line_key
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.odds import percent
-from wotcampaign.rules.ruleset import SUCCESSES
+from wotcampaign.rules.outcomes import SUCCESSES
 from wotcampaign.text import counted
 
 ESTABLISHED = 20  # rolls by the party before a session can be said to break a record

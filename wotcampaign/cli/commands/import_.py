@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wotcampaign.cli import options
+from wotcampaign.cli.options import with_file
 from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.commands import options
 from wotcampaign.text import counted, listed
 
 if TYPE_CHECKING:
-    from wotcampaign.app import Campaign
-    from wotcampaign.app.importing import ImportReport
+    from wotcampaign.app.file import CampaignFile
+    from wotcampaign.app.importing.report import ImportReport
 
 
 def _choice(*values: str) -> click.Choice[str]:
@@ -49,19 +50,28 @@ def _choice(*values: str) -> click.Choice[str]:
 @click.option(
     "--lookalikes", type=_choice("skip", "add"), help="What to do with rolls that seem to be in the log already."
 )
-@options.as_json
-@options.with_campaign
-def import_(campaign: "Campaign", paths: tuple[Path, ...], dry_run: bool, as_json: bool, **choices: Any) -> None:
+@with_file
+def import_(file: "CampaignFile", paths: tuple[Path, ...], dry_run: bool, as_json: bool, **choices: Any) -> None:
     """Add rolls from spreadsheets, Foundry VTT and Roll20.
 
     Only what is new is added, all of it or none, and one `undo` takes it back.
     """
+    from wotcampaign.app.importing.run import import_files
+
     given = {name: choice for name, choice in choices.items() if choice is not None}
-    report = campaign.import_files(*paths, dry_run=dry_run, progress=partial(progress, "Importing"), **given)
+    report = import_files(file, *_expanded(paths), dry_run=dry_run, progress=partial(progress, "Importing"), **given)
     if as_json:
         print_json(report.json() | {"dry_run": dry_run})
     else:
         _show(report, dry_run)
+
+
+def _expanded(paths: tuple[Path, ...]) -> list[Path]:
+    """Windows' shells leave `~` and `*.csv` to the program."""
+    paths = tuple(path.expanduser() for path in paths)
+    return [
+        found for path in paths for found in ([] if path.exists() else sorted(path.parent.glob(path.name))) or [path]
+    ]
 
 
 def _show(report: "ImportReport", dry_run: bool) -> None:

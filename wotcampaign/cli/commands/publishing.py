@@ -5,19 +5,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wotcampaign import files
-from wotcampaign.cli import options
+from wotcampaign.cli.options import replace, with_file
 from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.commands import options
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import counted
 
 if TYPE_CHECKING:
-    from wotcampaign.app import Campaign
+    from wotcampaign.app.file import CampaignFile
 
+_OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".png", ".jpg", ".jpeg", ".csv", ".xlsx", ".json")
 _PATH = click.Path(readable=False, path_type=Path)
 
 
-def _publishes(command: options.Command) -> options.Command:
-    command = options.as_json(options.with_campaign(command))
+def _publishes(command: options.Function) -> options.Function:
+    command = with_file(command)
     for option in (
         click.option("--open", "open_it", is_flag=True, help="Open it when it is written."),
         click.option("--templates", metavar="DIR", type=_PATH, help="Templates to use in place of the built-in ones."),
@@ -31,27 +33,40 @@ def _publishes(command: options.Command) -> options.Command:
 @click.argument("session", type=int, required=False)
 @click.option("-o", "--output", metavar="FILE", type=_PATH, help="Default: session-N.html. A dash prints it.")
 @click.option("--format", type=click.Choice(["html", "md"]), help="Default: md if FILE ends in .md, else html.")
+@replace
 @_publishes
 def recap(
-    campaign: "Campaign",
+    file: "CampaignFile",
     session: int | None,
     output: Path | None,
     format: str | None,
+    replace: bool,
     gm: bool,
     templates: Path | None,
     open_it: bool,
     as_json: bool,
 ) -> None:
     """Write a session's recap, by default the latest, as one file."""
+    from wotcampaign.app import pages
+
+    if output and (suffix := output.suffix.lower()) in _OTHER_FORMATS:
+        how = (
+            "For a PDF, write the page, open it in a browser and print it."
+            if suffix == ".pdf"
+            else "Name a .html or a .md file."
+        )
+        raise CampaignError(
+            f"A recap cannot be written as {suffix}.", how, Remedy("write the page and open it", "recap --open")
+        )
     if str(output) == "-" and (as_json or open_it):
         raise click.UsageError("With -o - the recap is printed, so there is no file to open or report.")
-    format = format or ("md" if output and output.suffix.lower() == ".md" else "html")
-    name, text = campaign.recap(session, format=format, gm=gm, templates=templates)
+    format = format or ("md" if output and output.suffix.lower() in (".md", ".markdown") else "html")
+    name, text = pages.recap(file.view(not gm), session, format, templates)
     if str(output) == "-":
         click.echo(text.encode(), nl=False)
         return
     path = output or Path(name)
-    files.write_text(path, text)
+    pages.save_recap(path, text, replace)
     _announce(path, [path], gm, open_it, as_json)
 
 
@@ -59,15 +74,17 @@ def recap(
 @click.option("-o", "--output", metavar="DIR", type=_PATH, help="Default: chronicle, or chronicle-gm.")
 @_publishes
 def chronicle(
-    campaign: "Campaign", output: Path | None, gm: bool, templates: Path | None, open_it: bool, as_json: bool
+    file: "CampaignFile", output: Path | None, gm: bool, templates: Path | None, open_it: bool, as_json: bool
 ) -> None:
     """Write the whole campaign as a static site.
 
     An older chronicle in DIR is replaced. Other files there are left alone.
     """
+    from wotcampaign.app import pages
+
     folder = output or Path("chronicle-gm" if gm else "chronicle")
-    with progress("Writing the chronicle", campaign.view(players=not gm).tally().rolls) as advance:
-        written = campaign.chronicle(folder, gm=gm, templates=templates, progress=advance)
+    with progress("Writing the chronicle", file.history(not gm).tally().rolls) as advance:
+        written = pages.chronicle(file.view(not gm), folder, templates, advance)
     _announce(folder / "index.html", written, gm, open_it, as_json)
 
 

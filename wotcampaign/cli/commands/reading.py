@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wotcampaign.cli import options
+from wotcampaign.cli.options import players, with_file, with_view
 from wotcampaign.cli.output import paint, print_json, print_json_array, say
+from wotcampaign.commands import options
 
 if TYPE_CHECKING:
-    from wotcampaign.app import Campaign
+    from wotcampaign.app.file import CampaignFile
+    from wotcampaign.app.view import View
 
 _character = click.option("--character", type=options.CHARACTER, help="Only this character.")
 
@@ -32,11 +34,10 @@ _sessions = click.option("--session", metavar="N|A-B", callback=_range, help="On
 @_character
 @click.option("-n", "--last", metavar="N", type=click.IntRange(1, 10**9), help="Only the last N.")
 @click.option("--raw", is_flag=True, help="Every stored event, with its corrections.")
-@options.players
-@options.as_json
-@options.with_campaign
+@players
+@with_file
 def log(
-    campaign: "Campaign",
+    file: "CampaignFile",
     session: tuple[int, int] | None,
     character: str | None,
     last: int | None,
@@ -45,6 +46,7 @@ def log(
     as_json: bool,
 ) -> None:
     """Show the story, with corrections applied."""
+    from wotcampaign.app.upkeep import raw_log
     from wotcampaign.cli.moments import show_raw, show_story
 
     if raw and (players or character):
@@ -52,11 +54,11 @@ def log(
             "--raw is the whole log, secrets included, so it takes neither --players nor --character."
         )
     if raw:
-        show_raw(campaign.raw_log(session, last), as_json)
+        show_raw(raw_log(file, session, last), as_json)
     elif as_json:
-        print_json_array(moment.json() for moment in campaign.log(session, character, last=last, players=players))
+        print_json_array(moment.json() for moment in file.view(players).log(session, character, last=last))
     else:
-        show_story(campaign.log(session, character, last=last, players=players))
+        show_story(file.view(players).log(session, character, last=last))
 
 
 @click.command()
@@ -64,16 +66,16 @@ def log(
 @_character
 @click.option("--step", is_flag=True, help="Wait for a key after each moment; q stops.")
 @click.option("--gm", is_flag=True, help="Include secrets.")
-@options.as_json
-@options.with_campaign
+@with_file
 def replay(
-    campaign: "Campaign", session: tuple[int, int] | None, character: str | None, step: bool, gm: bool, as_json: bool
+    file: "CampaignFile", session: tuple[int, int] | None, character: str | None, step: bool, gm: bool, as_json: bool
 ) -> None:
     """Retell the campaign for the players, with each sheet change."""
     from wotcampaign.cli.moments import show_moment
     from wotcampaign.cli.sheets import show_sheet
 
-    moments = campaign.log(session, character, players=not gm)
+    view = file.view(players=not gm)
+    moments, names = view.log(session, character), view.state().sheets.characters
     if as_json:
         return print_json_array(moment.json() for moment in moments)
     step = step and sys.stdin.isatty()
@@ -86,7 +88,7 @@ def replay(
             changed |= {moment.character} if moment.changes else set()
             if step and click.getchar() in "qQ":
                 return None
-        state, names = campaign.state(session=number, players=not gm), campaign.view(not gm).now.characters
+        state = view.state(session=number)
         if sheets := [who for who in state.characters if names[who.id].name in changed]:
             say(paint(f"\nSheets after session {number}", "faint"))
         for who in sheets:
@@ -99,14 +101,12 @@ def replay(
 @click.option(
     "--limit", metavar="N", type=click.IntRange(1, 10**9), default=50, show_default=True, help="Show the latest N."
 )
-@options.players
-@options.as_json
-@options.with_campaign
-def search(campaign: "Campaign", text: tuple[str, ...], limit: int, players: bool, as_json: bool) -> None:
+@with_view
+def search(view: "View", text: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find notes, scenes and rolls by the words written on them."""
     from wotcampaign.cli.moments import show_by_session
 
-    found = campaign.search(" ".join(text), limit=limit + 1, players=players)
+    found = view.search(" ".join(text), limit=limit + 1)
     if len(found) > limit:
         say(paint(f"These are the latest {limit}. There are more: raise --limit.", "faint"), err=True)
     show_by_session(found[-limit:], as_json)
@@ -115,14 +115,12 @@ def search(campaign: "Campaign", text: tuple[str, ...], limit: int, players: boo
 @click.command()
 @click.option("--at", metavar="ID", help="As the table saw it at this event.")
 @options.one_session("At the end of this session.")
-@options.players
-@options.as_json
-@options.with_campaign
-def state(campaign: "Campaign", at: str | None, session: int | None, players: bool, as_json: bool) -> None:
+@with_view
+def state(view: "View", at: str | None, session: int | None, as_json: bool) -> None:
     """Show every sheet, now or in the past."""
     from wotcampaign.cli.sheets import show_sheet, show_threads, whereabouts
 
-    state = campaign.state(at=at, session=session, players=players)
+    state = view.state(at=at, session=session)
     if as_json:
         return print_json(state.json())
     say(paint(f"{state.sheets.name} · {whereabouts(state.sheets)}", "faint"))
@@ -136,17 +134,15 @@ def state(campaign: "Campaign", at: str | None, session: int | None, players: bo
 @click.command()
 @click.argument("start", metavar="FROM")
 @click.argument("end", metavar="[TO]", default="last")
-@options.players
-@options.as_json
-@options.with_campaign
-def diff(campaign: "Campaign", start: str, end: str, players: bool, as_json: bool) -> None:
+@with_view
+def diff(view: "View", start: str, end: str, as_json: bool) -> None:
     """Show how the sheets changed between two points.
 
     A point is an event id, or s3 for the end of session 3. TO is now by default.
     """
     from wotcampaign.cli.sheets import show_diff
 
-    changed = campaign.diff(start, end, players=players)
+    changed = view.diff(start, end)
     if as_json:
         print_json(
             {

@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wotcampaign.cli import options
-from wotcampaign.cli.desk import Desk
+from wotcampaign import files
+from wotcampaign.cli.options import with_file
 from wotcampaign.cli.output import paint, print_json, print_table, say
+from wotcampaign.cli.workspace import Workspace
+from wotcampaign.commands import options
+from wotcampaign.commands.rules import rules
+from wotcampaign.text import listed, visible
 
 if TYPE_CHECKING:
-    from wotcampaign.app import Campaign
-    from wotcampaign.app.base import Receipt
+    from wotcampaign.app.file import CampaignFile
 
 
 @click.command()
@@ -21,7 +24,9 @@ def demo(folder: Path, as_json: bool) -> None:
     """Build the sample campaigns and their recaps."""
     from wotcampaign.cli.demo import build_samples
 
-    built = build_samples(folder)
+    root = click.get_current_context().find_root().command
+    assert isinstance(root, click.Group)
+    built = build_samples(root, folder)
     if as_json:
         print_json({"campaigns": built})
         return
@@ -35,16 +40,14 @@ def demo(folder: Path, as_json: bool) -> None:
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--name", type=options.PROSE, help="The campaign's title. Default: the file's name.")
-@click.option(
-    "--rules", type=click.Choice(["wot", "tiers"], case_sensitive=False), help="Skill + 5d6, or keep dice by tier."
-)
-@click.option("--domains", metavar="A,B,...", help="Your own domains, for the tiers rules.")
+@click.option("--rules", metavar="RULES", help=f"{listed(files.games(), 'or')}; or a TOML file of your own rules.")
+@click.option("--domains", metavar="A,B,...", help="Your own domains, for rules that have them.")
 @click.option("--from", "log", metavar="LOG", type=click.Path(path_type=Path), help="Restore a JSONL export instead.")
 @click.option("--rechain", is_flag=True, help="With --from: accept a log that you mended by hand.")
 @options.as_json
 @click.pass_obj
 def init(
-    desk: Desk,
+    workspace: Workspace,
     file: Path,
     name: str | None,
     rules: str | None,
@@ -54,43 +57,37 @@ def init(
     as_json: bool,
 ) -> None:
     """Start a campaign in a new file."""
-    from wotcampaign.app import Campaign
+    from wotcampaign.app import upkeep
 
     if log and (name or rules or domains):
         raise click.UsageError("With --from, the name, rules and domains come from the log.")
     if log:
-        Campaign.from_log(file, log, rechain=rechain).close()
+        upkeep.restore(file, log, rechain)
     elif rules:
-        Campaign.create(
-            file, file.stem if name is None else name, rules, None if domains is None else domains.split(","), desk.when
-        ).close()
+        own = None if domains is None else domains.split(",")
+        upkeep.create(file, file.stem if name is None else name, rules, own, workspace.when)
     else:
-        raise click.UsageError("Choose the rules: --rules wot or --rules tiers.")
-    desk.move_to(file)
-    sheets = desk.campaign.view().now
+        raise click.UsageError(f"Choose the rules: {listed((f'--rules {game}' for game in files.games()), 'or')}.")
+    workspace.move_to(file)
+    sheets = workspace.file.history().now
     if as_json:
-        print_json({"file": str(file), "name": sheets.name, "rules": sheets.rules, "events": desk.campaign.last_id()})
+        print_json(
+            {"file": str(file), "name": sheets.name, "rules": sheets.rules, "events": workspace.file.log.last_id()}
+        )
         return
     say(paint(f"{'Restored' if log else 'Started'} {sheets.name} in {file}, under the {sheets.ruleset.title} rules."))
     if not log:
         program = "wot" if file.suffix == ".wot" and file.parent == Path() else f"wot -c {file}"
-        example = f"{(*sheets.domains, 'Climbing')[0]}={sheets.ruleset.example_rating}"
-        say(paint(f"Next: {program} character add NAME {example}, then: {program} play", "faint"))
-
-
-@click.group()
-def rules() -> None:
-    """Show or set house rules and named difficulties."""
+        say(paint(f"Next: {program} character add NAME {sheets.example_trait}, then: {program} play", "faint"))
 
 
 @rules.command("show")
-@options.as_json
-@options.with_campaign
-def show_rules(campaign: "Campaign", as_json: bool) -> None:
+@with_file
+def show_rules(file: "CampaignFile", as_json: bool) -> None:
     """Show the rules in force."""
     from wotcampaign.campaign.house_rules import MEANINGS, rule_label
 
-    sheets = campaign.view().now
+    sheets = file.history().now
     house = {rule: getattr(sheets.house, rule) for rule in sheets.ruleset.house_rules}
     if as_json:
         print_json(
@@ -114,12 +111,22 @@ def show_rules(campaign: "Campaign", as_json: bool) -> None:
         say(paint(f"Difficulties: {', '.join(f'{name}={number}' for name, number in sheets.difficulties.items())}"))
 
 
-@rules.command("set")
-@click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
-@options.replies
-def set_rules(campaign: "Campaign", settings: tuple[str, ...]) -> "Receipt":
-    """Set a house rule (ties=fail), or name a difficulty (Daunting=35).
+@rules.command("export")
+@click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Default: standard output.")
+@with_file
+def export_rules(file: "CampaignFile", output: Path | None, as_json: bool) -> None:
+    """Print the rules as a TOML file, to edit and give to init --rules."""
+    import tomllib
 
-    It binds later rolls and never regrades earlier ones. NAME=none forgets a named difficulty.
-    """
-    return campaign.set_rules(*settings)
+    from wotcampaign.app.rules import write_rules
+
+    text = write_rules(file.history().now)
+    if output:
+        with files.whole(output, replace=False) as draft:
+            draft.write_bytes(text.encode())
+    if as_json:
+        print_json(tomllib.loads(text))
+    elif output:
+        say(paint(f"Wrote {output}."))
+    else:
+        click.echo(visible(text).encode(), nl=False)

@@ -4,30 +4,29 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wotcampaign.cli import options
+from wotcampaign.cli.options import with_file, with_view
 from wotcampaign.cli.output import paint, print_json, print_table, say
+from wotcampaign.commands import options
 from wotcampaign.text import counted
 
 if TYPE_CHECKING:
-    from wotcampaign.app import Campaign
+    from wotcampaign.app.file import CampaignFile
+    from wotcampaign.app.view import View
     from wotcampaign.campaign.statistics import Figures, Statistics
+    from wotcampaign.rules.ruleset import Ruleset
 
 
 @click.command()
 @options.one_session("Only this session.")
 @click.option("--character", type=options.CHARACTER, help="Only this character, trait by trait.")
 @click.option("--by", type=click.Choice(["character", "player", "trait", "session"]), help="What each row is.")
-@options.players
-@options.as_json
-@options.with_campaign
-def stats(
-    campaign: "Campaign", session: int | None, character: str | None, by: str | None, players: bool, as_json: bool
-) -> None:
+@with_view
+def stats(view: "View", session: int | None, character: str | None, by: str | None, as_json: bool) -> None:
     """Show who has been lucky, and whether the dice are fair."""
     if by == "session" and session is not None:
         raise click.UsageError("Choose --by session or --session N.")
-    figures = campaign.stats(session, character, players=players)
-    sessions = campaign.stats_by_session(character, players=players) if by == "session" else []
+    figures = view.stats(session, character)
+    sessions = view.stats_by_session(character) if by == "session" else []
     if as_json:
         return print_json(figures.json() | ({"sessions": [row.json() for row in sessions]} if by == "session" else {}))
     title = next((who.figures.name for who in figures.characters), character) if character else figures.table.name
@@ -43,7 +42,43 @@ def stats(
         _show_rows(
             by, {"character": characters, "player": figures.players, "trait": figures.traits, "session": sessions}[by]
         )
-        _show_findings(campaign, figures)
+        _show_findings(view.state().sheets.ruleset, figures)
+
+
+@click.command()
+@click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
+@options.one_session("Only this session.")
+@with_file
+def whatif(file: "CampaignFile", settings: tuple[str, ...], session: int | None, as_json: bool) -> None:
+    """Grade the logged dice under other house rules, and log nothing."""
+    from wotcampaign.app.whatif import whatif
+    from wotcampaign.cli.moments import INDENT
+
+    found = whatif(file.history(), settings, session)
+    if as_json:
+        return print_json(found.json())
+    under = f"With {' '.join(settings)}, {len(found.changed):,} of {counted(found.logged.table.rolls, 'roll')}"
+    say(paint(f"{under} would end differently. Nothing was logged.", "strong"))
+    for moment, outcome in found.changed:
+        mark = paint(" [secret]" if moment.secret else " [veiled]" if moment.veiled else "", "secret")
+        line = f"{paint(moment.text)} → {paint(outcome.label.lower(), outcome.tone)}{mark}"
+        say(paint(f"#{moment.id} ".ljust(len(INDENT)), "faint") + line)
+    outcomes, rows = file.history().now.ruleset.outcomes, []
+    for both in zip(found.logged.characters, found.would_be.characters, strict=True):
+        was, would_be = (
+            [
+                who.figures.successes,
+                f"{who.figures.expected_successes:.1f}",
+                *(who.figures.line.outcomes.get(key, 0) for key in outcomes),
+            ]
+            for who in both
+        )
+        rows.append(
+            [both[0].figures.name, *(a if a == b else f"{a} → {b}" for a, b in zip(was, would_be, strict=True))]
+        )
+    if found.logged.table.rolls:
+        say()
+        print_table(["", "successes", "expected", *(outcome.label.lower() for outcome in outcomes.values())], rows)
 
 
 def _show_rows(by: str, rows: list["Figures"]) -> None:
@@ -55,18 +90,17 @@ def _show_rows(by: str, rows: list["Figures"]) -> None:
     say(paint("Luck is in standard deviations: fair dice stay within ±2 about 19 times in 20.\n", "faint"))
 
 
-def _show_findings(campaign: "Campaign", figures: "Statistics") -> None:
+def _show_findings(ruleset: "Ruleset", figures: "Statistics") -> None:
     from wotcampaign.rules.odds import percent
-    from wotcampaign.rules.ruleset import OMENS
 
-    line, outcomes = figures.table.line, campaign.view().now.ruleset.outcomes
+    line, outcomes = figures.table.line, ruleset.outcomes
     best = max(figures.characters, key=lambda who: who.roller.best_streak).roller.best_streak
     worst = min(figures.characters, key=lambda who: who.roller.worst_streak).roller.worst_streak
     findings = {
         "Outcomes": [
             f"{outcome.label.lower()} {line.outcomes[key]}" for key, outcome in outcomes.items() if key in line.outcomes
         ],
-        "Omens": [f"{omen.label} {line.omens[key]}" for key, omen in OMENS.items() if key in line.omens],
+        "Omens": [f"{omen.label} {line.omens[key]}" for key, omen in ruleset.omens.items() if key in line.omens],
         "Streaks": [
             f"{who.figures.name} {best} successes" for who in figures.characters if who.roller.best_streak == best > 1
         ]

@@ -1,51 +1,65 @@
 """Completing a line, from the commands' own parameters."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import click
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from wotcampaign.campaign.names import starting_with
-from wotcampaign.cli import options
-from wotcampaign.cli.desk import Desk
-from wotcampaign.cli.play.line import find_command, strip_lead
-from wotcampaign.cli.play.shorthand import find_throw
-from wotcampaign.cli.play.words import Word, split
-from wotcampaign.cli.root import wot
-from wotcampaign.text import visible
+from wotcampaign.campaign.names import matches, starting_with
+from wotcampaign.cli.workspace import Workspace
+from wotcampaign.commands import options
+from wotcampaign.commands.orders import find_command
+from wotcampaign.commands.typed import split_command
+from wotcampaign.errors import CampaignError
+from wotcampaign.lines.secrecy import leading_mark
+from wotcampaign.lines.spellings import A_THROW
+from wotcampaign.lines.words import Word, options_of, split
+from wotcampaign.text import as_word, visible
 
 
 class LineCompleter(Completer):
-    def __init__(self, desk: Desk) -> None:
-        self.context = click.Context(wot, obj=desk)
+    def __init__(self, root: click.Group, workspace: Workspace) -> None:
+        self.root, self.workspace = root, workspace
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
-        words = split(text)
-        typed = words.pop().raw if words and words[-1].end == len(text) else ""
-        for choice in self._choices(strip_lead(words)[0], typed.strip('"')):
-            yield Completion(f'"{choice}"' if " " in choice else choice, -len(typed), display=visible(choice))
+        typed = next((word.raw for word in split(text)[-1:] if word.end == len(text)), "")
+        with suppress(CampaignError):
+            for choice in starting_with(
+                typed.strip('"'), dict.fromkeys(self._choices(text.removesuffix(typed), typed))
+            ):
+                yield Completion(as_word(choice), -len(typed), display=visible(choice))
 
-    def _choices(self, words: list[Word], typed: str) -> list[str]:
-        path, command, rest = find_command(words)
-        if not words:
-            return self._named(options.WHO, typed) + starting_with(
-                typed, [*wot.list_commands(self.context), "secret", "help", "quit"]
-            )
-        if not path:  # a character's short form; after the dice comes the note
-            return [] if find_throw(words) else self._named(options.ATTEMPT, typed) + self._named(options.POOLS, typed)
+    def _choices(self, line: str, typed: str) -> list[str]:
+        names, command, secret, rest = split_command(self.root, line)
+        mark, rest = ("", rest) if names else leading_mark(rest)
+        words = split(rest)
+        secret = secret or bool(mark) or any(word.option == "--secret" for word in words)
+        if not names and not words:
+            commands = self.root.list_commands(click.Context(self.root))
+            return [*self._named(options.WHO, words, secret), *commands, "secret", "help", "quit"]
+        command = command if names else find_command(self.root, ["do"])[1]
         if isinstance(command, click.Group):
-            return [] if rest else starting_with(typed, command.list_commands(self.context))
-        flags = {name: param for param in command.params if isinstance(param, click.Option) for name in param.opts}
+            return [] if words else list(command.commands)
+        flags = {name: flag for name, flag in options_of(command.params).items() if not flag.hidden}
         if typed.startswith("-"):
-            return [name for name in flags if name.startswith(typed)]
-        if rest and (option := flags.get(rest[-1].raw)) and not option.is_flag:
-            return self._named(option.type, typed)
+            return list(flags)
+        if words and (flag := flags.get(words[-1].raw)) and not flag.is_flag:
+            return self._named(flag.type, words, secret)
         positional = [param for param in command.params if isinstance(param, click.Argument)]
-        if not positional or any(word.raw == "--note" for word in rest):
+        if not positional or any(word.raw == "--note" for word in words) or (not names and A_THROW.search(rest)):
             return []
-        return self._named(positional[min(len(rest), len(positional) - 1)].type, typed)
+        kinds = [
+            positional[min(len(words), len(positional) - 1)].type,
+            *([] if names else [options.POOLS, options.ITEMS]),
+        ]
+        return [choice for kind in kinds for choice in self._named(kind, words, secret)]
 
-    def _named(self, kind: click.ParamType[object], typed: str) -> list[str]:
-        return [item.value for item in kind.shell_complete(self.context, wot.params[0], typed) if item.type == "plain"]
+    def _named(self, kind: click.ParamType[object], words: list[Word], secret: bool) -> list[str]:
+        """Only a secret line, or one about a secret character, is completed from secret names."""
+        names = self.workspace.file.history().names(secret=secret)
+        found = matches(words[0].text, names.sheets.character_names()) if words else []
+        who = next((who for who in names.sheets.characters.values() if [who.name] == found), None)
+        return kind.choices(names, who) if isinstance(kind, options.Named) else [*getattr(kind, "choices", ())]

@@ -1,0 +1,226 @@
+"""The Python API. Its members are exactly those of docs/python-api.md, and each only passes on to the app."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from datetime import datetime
+from functools import wraps
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any, Concatenate, Self
+
+from wotcampaign.app import amendments, calls, characters, corrections, rolls, sessions, story, undo, upkeep
+from wotcampaign.app.attempts import Chances, Number
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.history import Id
+from wotcampaign.app.rules import write_rules
+from wotcampaign.app.state import State
+from wotcampaign.app.transaction import Command, P, R, Transaction
+from wotcampaign.app.view import Sessions
+from wotcampaign.app.whatif import WhatIf, whatif
+from wotcampaign.campaign.facts import Change
+from wotcampaign.campaign.names import PARTY
+from wotcampaign.campaign.recap.highlights import Highlight
+from wotcampaign.campaign.sheets import Character
+from wotcampaign.campaign.statistics import Figures, Statistics
+from wotcampaign.campaign.telling import Moment
+from wotcampaign.store import integrity
+
+if TYPE_CHECKING:
+    from wotcampaign.app.importing.report import ImportReport
+    from wotcampaign.reports.recap import Page
+
+
+def _logs(command: Command[P, R]) -> Callable[Concatenate["Campaign", P], R]:
+    @wraps(command)
+    def method(campaign: "Campaign", /, *arguments: P.args, **options: P.kwargs) -> R:
+        with campaign._file.transaction() as tx:
+            return command(tx, *arguments, **options)
+
+    return method
+
+
+class Campaign:
+    """An open campaign. Get one from `create` or `open`, and use it from one thread at a time."""
+
+    def __init__(self, file: CampaignFile) -> None:
+        self._file = file
+
+    @classmethod
+    def open(cls, path: Path | str) -> Self:
+        return cls(CampaignFile.open(path))
+
+    @classmethod
+    def create(
+        cls,
+        path: Path | str,
+        name: str,
+        rules: str | Path,
+        domains: Iterable[str] | None = None,
+        when: datetime | None = None,
+    ) -> Self:
+        upkeep.create(Path(path), name, rules, domains, when)
+        return cls.open(path)
+
+    @classmethod
+    def from_log(cls, path: Path | str, log: Path | str, *, rechain: bool = False) -> Self:
+        upkeep.restore(Path(path), Path(log), rechain)
+        return cls.open(path)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
+
+    @property
+    def clock(self) -> Callable[[], datetime]:
+        return self._file.clock
+
+    @clock.setter
+    def clock(self, clock: Callable[[], datetime]) -> None:
+        self._file.clock = clock
+
+    @property
+    def random(self) -> Random:
+        return self._file.random
+
+    @random.setter
+    def random(self, random: Random) -> None:
+        self._file.random = random
+
+    def last_id(self) -> int:
+        """Grows with every write by any process. It counts secrets too, so never show it to players."""
+        return self._file.log.last_id()
+
+    def action(self, verb: str, dry_run: bool = False) -> AbstractContextManager[Transaction]:
+        """Everything logged inside is one transaction and one undo."""
+        return self._file.transaction(verb, dry_run)
+
+    set_rules = _logs(sessions.set_rules)
+    add_character = _logs(characters.add_character)
+    set_traits = _logs(characters.set_traits)
+    set_pools = _logs(characters.set_pools)
+    set_items = _logs(characters.set_items)
+    set_conditions = _logs(characters.set_conditions)
+    rename_character = _logs(characters.rename_character)
+    describe_character = _logs(characters.describe_character)
+    set_player = _logs(characters.set_player)
+    retire_character = _logs(characters.retire_character)
+    start_session = _logs(sessions.start_session)
+    end_session = _logs(sessions.end_session)
+    resume_session = _logs(sessions.resume_session)
+    summarise = _logs(sessions.summarise)
+    split_session = _logs(sessions.split_session)
+    call = _logs(calls.call)
+    close_call = _logs(calls.close_call)
+    roll = _logs(rolls.roll)
+    group_roll = _logs(rolls.group_roll)
+    opposed_roll = _logs(rolls.opposed_roll)
+    note = _logs(story.note)
+    scene = _logs(story.scene)
+    cost = _logs(story.cost)
+    open_thread = _logs(story.open_thread)
+    resolve_thread = _logs(story.resolve_thread)
+    star = _logs(corrections.star)
+    redo = _logs(undo.redo)
+    undo = _logs(undo.undo)
+    amend = _logs(amendments.amend)
+    void = _logs(corrections.void)
+    restore = _logs(corrections.restore)
+    hide = _logs(corrections.hide)
+    reveal = _logs(corrections.reveal)
+
+    def state(
+        self, *, at: Id | None = None, session: int | None = None, character: str | None = None, players: bool = False
+    ) -> State:
+        return self._file.view(players).state(at=at, session=session, character=character)
+
+    def diff(
+        self, start: str | int, end: str | int = "last", *, players: bool = False
+    ) -> list[tuple[Character, tuple[Change, ...]]]:
+        return self._file.view(players).diff(start, end)
+
+    def log(
+        self, session: Sessions = None, character: str | None = None, *, last: int | None = None, players: bool = False
+    ) -> Iterator[Moment]:
+        return self._file.view(players).log(session, character, last=last)
+
+    def history(self, character: str, *, players: bool = False) -> list[Moment]:
+        return self._file.view(players).history(character)
+
+    def sessions(self, *, players: bool = False) -> list[Moment]:
+        return self._file.view(players).sessions()
+
+    def search(self, text: str, *, limit: int = 50, players: bool = False) -> list[Moment]:
+        return self._file.view(players).search(text, limit=limit)
+
+    def stats(self, session: int | None = None, character: str | None = None, *, players: bool = False) -> Statistics:
+        return self._file.view(players).stats(session, character)
+
+    def stats_by_session(self, character: str | None = None, *, players: bool = False) -> list[Figures]:
+        return self._file.view(players).stats_by_session(character)
+
+    def highlights(self, session: int | None = None, *, players: bool = False) -> list[Highlight]:
+        return self._file.view(players).heading(session).highlights
+
+    def odds(
+        self,
+        character: str = PARTY,
+        trait: str | None = None,
+        difficulty: Number | None = None,
+        *,
+        players: bool = False,
+        **options: Any,
+    ) -> Chances:
+        return self._file.view(players).odds(character, trait, difficulty, **options)
+
+    def opposed_odds(self, *sides: Any, **options: Any) -> dict[str, Any]:
+        return self._file.view().opposed_odds(*sides, **options).brief()
+
+    def whatif(self, *settings: str, session: int | None = None) -> WhatIf:
+        return whatif(self._file.history(), settings, session)
+
+    def export_rules(self) -> str:
+        return write_rules(self._file.history().now)
+
+    def raw_log(self, sessions: tuple[int, int] | None = None, last: int | None = None) -> Iterator[dict[str, Any]]:
+        return upkeep.raw_log(self._file, sessions, last)
+
+    def recap(
+        self, session: int | None = None, *, format: str = "html", gm: bool = False, templates: Path | str | None = None
+    ) -> "Page":
+        from wotcampaign.app.pages import recap
+
+        return recap(self._file.view(not gm), session, format, templates)
+
+    def chronicle(self, folder: Path | str, *, gm: bool = False, **options: Any) -> list[Path]:
+        from wotcampaign.app.pages import chronicle
+
+        return chronicle(self._file.view(not gm), folder, **options)
+
+    def import_files(self, *paths: Path | str, **options: Any) -> "ImportReport":
+        from wotcampaign.app.importing.run import import_files
+
+        return import_files(self._file, *paths, **options)
+
+    def export(self, format: str = "jsonl", *, gm: bool = False) -> Iterator[bytes]:
+        return upkeep.export(self._file, format, gm)
+
+    def export_to(self, path: Path | str, format: str = "jsonl", *, gm: bool = False, replace: bool = False) -> None:
+        upkeep.export_to(self._file, Path(path), format, gm, replace)
+
+    def backup(self, path: Path | str) -> int:
+        return integrity.back_up(self._file.database, Path(path))
+
+    def verify(self, progress: upkeep.Progress = lambda done: None) -> int:
+        return integrity.verify(self._file.database, progress)
+
+    def rebuild(self, progress: upkeep.Progress = lambda done: None) -> int:
+        return upkeep.rebuild(self._file, progress)

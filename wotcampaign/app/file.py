@@ -1,0 +1,86 @@
+"""An open campaign file: where transactions and views come from."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from random import Random, SystemRandom
+from typing import TYPE_CHECKING, Self
+
+from wotcampaign.app.history import History
+from wotcampaign.app.transaction import Transaction
+from wotcampaign.errors import CampaignError
+from wotcampaign.store.action import Action
+from wotcampaign.store.database import Database
+from wotcampaign.store.log import Log
+from wotcampaign.store.projections import Projections
+
+if TYPE_CHECKING:
+    from wotcampaign.app.view import View
+
+
+class CampaignFile:
+    def __init__(self, database: Database) -> None:
+        self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone()
+        self.random: Random = SystemRandom()
+        self.own_actions: set[int] = set()  # those logged through this object, not by another process
+        self.database, self.path, self.log = database, database.path, Log(database)
+        self.projections = Projections(self.log)
+        self._open: Transaction | None = None
+
+    @classmethod
+    def open(cls, path: Path | str) -> Self:
+        return cls(Database.open(Path(path)))
+
+    def close(self) -> None:
+        self.database.close()
+
+    def history(self, players: bool = False) -> History:
+        if self._open:
+            return self._open.history(players)
+        self.projections.catch_up()
+        return History(self.projections, self.projections.stories[players])
+
+    def view(self, players: bool = False) -> "View":
+        from wotcampaign.app.view import View  # no part of logging a roll
+
+        return View(self.history(players))
+
+    @contextmanager
+    def transaction(self, verb: str = "", dry_run: bool = False) -> Iterator[Transaction]:
+        """Everything logged inside is one action, and one undo. Transactions inside it join it."""
+        if outer := self._open:
+            before, outer.action.verb = outer.action.last_id, outer.action.verb or verb
+            try:
+                yield outer
+            except BaseException:
+                outer.spoiled |= outer.action.last_id != before
+                raise
+            return
+        saved, random = False, Random(0) if dry_run else self.random  # a rehearsal spends none of the real dice
+        try:
+            with self.database.transaction(commit=not dry_run):
+                self.log.require_known_types()
+                if not self.projections.are_current():
+                    self.remake()
+                self.projections.catch_up()
+                self._open = tx = Transaction(Action(self.projections, verb, self.clock()), random)
+                yield tx
+                if tx.spoiled:
+                    raise CampaignError("A command failed part way through this action.", "Nothing was logged.")
+                tx.settle()
+            saved = not dry_run
+            if saved and tx.action.last_id >= tx.action.id:
+                self.own_actions.add(tx.action.id)
+        finally:
+            self._open = None
+            if not saved:
+                self.projections.forget()
+
+    def remake(self, progress: Callable[[int], object] = lambda done: None) -> int:
+        """Every projection, from the log alone, inside a transaction. Returns the number of events."""
+        from wotcampaign.store.integrity import check_chain
+
+        events = check_chain(self.database)  # projections of a damaged log would hide the damage
+        self.projections.rebuild(progress)
+        return events

@@ -1,0 +1,52 @@
+"""What is made for sharing: recaps and the chronicle, from one audience's View."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from wotcampaign import files
+from wotcampaign.app.view import View
+from wotcampaign.campaign.recap.chapter import Chapter, session_title
+from wotcampaign.errors import CampaignError
+from wotcampaign.reports.chronicle import chronicle_pages
+from wotcampaign.reports.recap import FORMATS, Page, recap_context
+from wotcampaign.reports.site import write_site
+from wotcampaign.reports.templates import drawing
+from wotcampaign.text import quoted
+
+_COLOPHON = "Set down by wotcampaign."
+
+
+def recap(view: View, session: int | None = None, format: str = "html", templates: Path | str | None = None) -> Page:
+    """One session, by default the latest, as the text of a single file and a name for it."""
+    if format not in FORMATS:
+        raise CampaignError(f"There is no format {quoted(format)}.", f"Choose {' or '.join(FORMATS)}.")
+    number, gm = view.state().sheets.session if session is None else session, not view.players
+    context = recap_context(next(view.chapters(number)), view.previously(number), gm)
+    with drawing(templates, markdown=format == "md") as jinja:
+        text = jinja.get_template(f"recap.{format}.j2").render(context)
+    return Page(f"session-{number}{'-gm' if gm else ''}.{format}", text)
+
+
+def save_recap(path: Path, text: str, replace: bool = False) -> None:
+    """The colophon is how a recap is told from a file of the GM's own, so one with none is given it unseen."""
+    if not replace:
+        files.refuse_strangers(path, _COLOPHON.encode())
+    with files.whole(path) as draft:
+        draft.write_bytes((text if _COLOPHON in text[-1000:] else f"{text}\n<!-- {_COLOPHON} -->\n").encode())
+
+
+def chronicle(
+    view: View, folder: Path | str, templates: Path | str | None = None, progress: Callable[[int], object] | None = None
+) -> list[Path]:
+    """Write the whole campaign as a static site, and return its files. `progress` is told of the rolls done."""
+    titles = {opening.session: session_title(opening) for opening in view.sessions()}
+
+    def chapters() -> Iterator[Chapter]:
+        for chapter in view.chapters():
+            yield chapter
+            if progress:
+                progress(chapter.figures.table.rolls)
+
+    with drawing(templates) as jinja:
+        pages = chronicle_pages(jinja, chapters(), titles, view.state().sheets, view.stats(), not view.players)
+        return write_site(Path(folder), pages)

@@ -1,0 +1,180 @@
+"""What a command is handed, and what it hands back."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from functools import wraps
+from itertools import chain
+from random import Random
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from wotcampaign.app.attempts import Chances, ContestOdds
+from wotcampaign.app.history import History
+from wotcampaign.campaign.corrections import Problem
+from wotcampaign.campaign.events import Entry, Event, end_of, start_of
+from wotcampaign.campaign.names import Names
+from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.sessions import check_playing
+from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.campaign.telling import Moment
+from wotcampaign.dice import COUNT
+from wotcampaign.errors import Advice, CampaignError, Remedy
+from wotcampaign.rules.resolution import Throw
+from wotcampaign.store.action import Action
+from wotcampaign.store.story import Story
+from wotcampaign.text import counted
+
+P = ParamSpec("P")
+R = TypeVar("R")
+MOST_LISTED = 20
+
+
+class Receipt(NamedTuple):
+    """What a command logged, and anything that the GM should know about it."""
+
+    moments: list[Moment]
+    advice: tuple[Advice, ...] = ()
+    heading: str = ""  # what a correction did to the moments: "Undid", "Voided"
+    odds: Chances | ContestOdds | None = None  # after a call or a contest
+
+    @property
+    def moment(self) -> Moment:
+        return self.moments[0]
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return self.worded()
+
+    def worded(self, program: str = "") -> tuple[str, ...]:
+        """For a terminal: a line for each sentence, with its remedies."""
+        lines: list[str] = []
+        for part in self.advice:
+            lines.append(part if isinstance(part, str) else f"{lines.pop()} {part.typed(program)}")
+        return tuple(lines)
+
+    def json(self) -> dict[str, Any]:
+        """The first moment, as `log` gives it, with all of them under "events"."""
+        events = [moment.json() for moment in self.moments]
+        odds = {} if self.odds is None else {"odds": self.odds.brief()}
+        return {**(events[0] if events else {}), "events": events, "remarks": list(self.remarks), **odds}
+
+    @classmethod
+    def of(cls, receipts: Iterable["Receipt"]) -> "Receipt":
+        """One for several commands."""
+        receipts = list(receipts)
+        advice = dict.fromkeys(part for receipt in receipts for part in receipt.advice)
+        return cls([moment for receipt in receipts for moment in receipt.moments], tuple(advice))
+
+
+class Transaction:
+    """One action in the making: everything that it reads is up to date with everything that it has recorded."""
+
+    def __init__(self, action: Action, random: Random) -> None:
+        self.action, self._random = action, random
+        self.spoiled = False  # a command failed after recording something, and its caller carried on
+
+    def history(self, players: bool = False) -> History:
+        self.action.flush()
+        return self._but_for_rolls(players)
+
+    def sheets(self, session: int | None = None) -> Sheets:
+        """The sheets that a new event meets: at the end of `session`, or of the story. Read them only."""
+        return self._but_for_rolls().after(session)
+
+    def public(self, session: int | None = None) -> Sheets:
+        return self._but_for_rolls(players=True).after(session)
+
+    def names(self, session: int | None, secret: bool) -> Names:
+        return self._but_for_rolls().names(session, secret)
+
+    def character(self, sheets: Sheets, name: str) -> Character:
+        return self._but_for_rolls().character(sheets, name)
+
+    def party(self, session: int | None) -> list[Character]:
+        """The party as players know it: leaving out someone who died in secret would tell them."""
+        characters = self.sheets(session).characters
+        return [characters[member.id] for member in self.public(session).party]
+
+    def is_veiled(self, roll: Roll) -> bool:
+        return self._but_for_rolls().story.redactor.is_veiled(roll)
+
+    def require_play(self, session: int | None) -> None:
+        """A roll or a call needs a session in progress, unless it names one."""
+        if session is None:
+            history = self._but_for_rolls()
+            number = history.now.session
+            waiting = (entry for entry in reversed(self.action.pending) if entry.session == number)
+            logged: Iterator[Entry] = history.story.backwards(start_of(number), end_of(number))
+            check_playing(history.now, self.action.time, chain(waiting, logged))
+
+    def throw(self) -> Throw:
+        return Throw("rolled", tuple(self._random.randint(1, 6) for _ in range(COUNT)))
+
+    def record(
+        self, event: Event, session: int | None = None, secret: bool = False, at: datetime | None = None
+    ) -> Entry:
+        return self.action.record(event, self.sheets(session).session, secret, at)
+
+    def receipt(self, entries: Iterable[Entry], *advice: Advice) -> Receipt:
+        entries = list(entries)
+        only_rolls = all(isinstance(entry.event, Roll) for entry in entries)
+        return Receipt((self._but_for_rolls() if only_rolls else self.history()).told(entries), advice)
+
+    def once(self, key: str | None, command: Callable[[], Receipt]) -> Receipt:
+        """Run a command, unless one has been logged under this key: a retry lands only once."""
+        if not key:
+            return command()
+        if logged := self.history().story.log.keyed(key):
+            then = self.history().at(logged[0])
+            first = then.story.log.version(logged[0])
+            return Receipt([] if first.id != first.origin else then.told([first]), heading="Already logged")
+        self.action.key = key
+        try:
+            return command()
+        finally:
+            self.action.key = None
+
+    def settle(self) -> None:
+        self.action.flush()
+        self.refuse(self.action.projections.settle())
+
+    def refuse(self, problems: list[Problem]) -> None:
+        if not problems:
+            return
+        # The entries are told as they stood before this action, when they still made sense.
+        projections = self.action.projections
+        past = History(projections, Story(projections.log, self.action.id - 1))
+        lines, bystanders = [], []
+        for entry, why in problems[:MOST_LISTED]:
+            was = past.story.find(entry.origin) if entry.origin < self.action.id else None
+            told = past.told([was]) if was and not was.void else []
+            bystanders += [str(entry.origin)] if entry == was else []
+            words = " ".join(told[0].text.split())[:70] if told else entry.event.type
+            lines.append(f"  #{entry.origin} {words}: {why}")
+        more = [f"  and {len(problems) - MOST_LISTED:,} more"] if len(problems) > MOST_LISTED else []
+        message = "\n".join([f"That would strand {counted(len(problems), 'event')}:", *lines, *more])
+        if bystanders:
+            raise CampaignError(message, "Amend them first.", Remedy("void them", f"void {' '.join(bystanders)}"))
+        raise CampaignError(message, "Restore or move what it needs first.")
+
+    def _but_for_rolls(self, players: bool = False) -> History:
+        """Rolls and notes change no sheet, so many can wait in one batch while the sheets are read."""
+        if self.action.sheets_pending:
+            self.action.flush()
+        return History(self.action.projections, self.action.projections.stories[players])
+
+
+Command = Callable[Concatenate[Transaction, P], R]
+
+
+def verb(name: str) -> Callable[[Command[P, R]], Command[P, R]]:
+    """What the log and `undo` call the action that this command begins."""
+
+    def named(command: Command[P, R]) -> Command[P, R]:
+        @wraps(command)
+        def run(tx: Transaction, /, *arguments: P.args, **options: P.kwargs) -> R:
+            tx.action.verb = tx.action.verb or name
+            return command(tx, *arguments, **options)
+
+        return run
+
+    return named

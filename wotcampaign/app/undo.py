@@ -1,0 +1,72 @@
+"""Undo and redo: whole actions, to any depth, each a new action."""
+
+from itertools import islice
+
+from wotcampaign.app.history import History
+from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
+from wotcampaign.campaign.events import UNDONE
+from wotcampaign.errors import CampaignError
+from wotcampaign.text import counted
+
+
+@verb("undo")
+def undo(tx: Transaction, since: int | None = None) -> Receipt:
+    """Take back the latest action. With `since`, a `last_id()`, refuse if anyone has acted after it."""
+    return _revert(tx, "undo", since)
+
+
+@verb("redo")
+def redo(tx: Transaction, since: int | None = None) -> Receipt:
+    return _revert(tx, "redo", since)
+
+
+def actions_after(history: History, id: int) -> list[int]:
+    """The actions with an event after this id, oldest first."""
+    return list(dict.fromkeys(row.action for row in history.story.log.rows(id, history.story.now)))
+
+
+def overtaken(history: History, action: int, verb: str) -> CampaignError:
+    told = describe_action(history, action)
+    what = f"{told.heading} ({' '.join(told.moment.text.split())[:80]})" if told.moments else told.heading
+    hint = f"Nothing was taken back. If you still mean it, {verb} again."
+    return CampaignError(f"Someone else has acted since: {what}.", hint)
+
+
+def describe_action(history: History, action: int) -> Receipt:
+    """What an action logged, as it left it. The heading is the action's verb."""
+    log, row = history.story.log, history.row(action)
+    while row.reverts and row.verb == "redo":  # a redo stands for the action that it brought back
+        row = history.row(history.row(row.reverts).reverts or 0)
+    rows = log.action(row.action)
+    listed, more = list(islice(rows, MOST_LISTED)), sum(1 for _ in rows)
+    # What the action struck out is told as it stood before; the rest as it stood after.
+    struck = (log.version(r.replaces) for r in listed if r.void and r.replaces and not history.row(r.replaces).void)
+    moments = history.at(max(row.action - 1, 1)).told(struck)
+    moments += history.at(listed[-1].id + more).told(log.version(r.id) for r in listed if not r.void)
+    return Receipt(moments, (f"And {counted(more, 'more event')}.",) if more else (), row.verb)
+
+
+def _revert(tx: Transaction, verb: str, since: int | None) -> Receipt:
+    action, history = tx.action, tx.history()
+    log = history.story.log
+    if action.last_id >= action.id or action.verb != verb:
+        raise CampaignError(f"An {verb} cannot be part of another action.", "Call it by itself.")
+    if since is not None and since != action.last_id:
+        raise overtaken(history, action.last_id, verb)
+    if (target := log.next_undo() if verb == "undo" else log.next_redo()) is None:
+        why = "A new action clears redo." if verb == "redo" else "The campaign is at its start."
+        raise CampaignError(f"There is nothing to {verb}.", why)
+    receipt = describe_action(history, target if verb == "undo" else history.row(target).reverts or 0)
+    action.reverts, known = target, action.last_id
+    earlier: dict[int, int | None] = {}
+    for row in log.action(target):
+        earlier.setdefault(row.origin, row.replaces)
+    for origin, version in reversed(earlier.items()):
+        old = log.latest(origin, known)
+        action.revise(old, log.version(version) if version else old._replace(void=UNDONE))
+    heading = f"{'Undid' if verb == 'undo' else 'Redid'} {receipt.heading}"
+    if verb == "undo" and all(earlier.values()):  # a correction: what matters is how things stand again
+        back = [log.version(version) for version in islice(earlier.values(), MOST_LISTED) if version]
+        if not any(entry.void for entry in back):
+            return receipt._replace(heading=f"{heading}, back to", moments=tx.history().told(back))
+    return receipt._replace(heading=heading)

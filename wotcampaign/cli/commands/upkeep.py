@@ -1,0 +1,93 @@
+"""Copying, checking and repairing a campaign file."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wotcampaign.cli.options import replace, with_file
+from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.text import counted, visible
+
+if TYPE_CHECKING:
+    from wotcampaign.app.file import CampaignFile
+
+
+def _report(as_json: bool, words: str, **facts: object) -> None:
+    if as_json:
+        print_json({"ok": True, **facts})
+    else:
+        say(paint(words))
+
+
+@click.command()
+@click.option(
+    "--format",
+    type=click.Choice(["jsonl", "csv"], case_sensitive=False),
+    help="Default: csv for a .csv file, else jsonl.",
+)
+@click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Default: standard output.")
+@click.option("--gm", is_flag=True, help="Include secrets in the CSV.")
+@replace
+@with_file
+def export(
+    file: "CampaignFile", format: str | None, output: Path | None, gm: bool, replace: bool, as_json: bool
+) -> None:
+    """Write the whole raw log as JSONL, or a row per roll as CSV.
+
+    JSONL is lossless and holds every secret; `init --from` restores it. CSV is the players' view.
+    """
+    from wotcampaign.app import upkeep
+
+    if not format and output and output.suffix.lower() in (".tsv", ".xlsx", ".xls", ".ods"):
+        raise click.UsageError(f"There is no {output.suffix} export. Name a .csv or a .jsonl file.")
+    format = format or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
+    secrets = gm or format == "jsonl"
+    audience = "It includes every secret: keep it from the players." if secrets else "It is the players' view."
+    if output and str(output) != "-":
+        upkeep.export_to(file, output, format, gm, replace)
+        _report(
+            as_json, f"Wrote {output} as {format.upper()}. {audience}", file=str(output), format=format, secrets=secrets
+        )
+    elif as_json:
+        raise click.UsageError("--json reports on a file: add -o FILE.")
+    else:
+        for line in upkeep.export(file, format, gm):
+            sys.stdout.buffer.write(visible(line.decode().rstrip()).encode() + b"\n" if sys.stdout.isatty() else line)
+        sys.stdout.buffer.flush()
+        if secrets:
+            say(audience, err=True)
+
+
+@click.command()
+@click.argument("copy", metavar="FILE", type=click.Path(path_type=Path))
+@with_file
+def backup(file: "CampaignFile", copy: Path, as_json: bool) -> None:
+    """Write a checked copy of the campaign to a new file."""
+    from wotcampaign.store.integrity import back_up
+
+    events = back_up(file.database, copy)
+    _report(as_json, f"Copied {counted(events, 'event')} to {copy}, and checked them.", file=str(copy), events=events)
+
+
+@click.command()
+@with_file
+def verify(file: "CampaignFile", as_json: bool) -> None:
+    """Check the file, its hash chain and its projections."""
+    from wotcampaign.store import integrity
+
+    with progress("Replaying", file.log.last_id()) as advance:
+        events = integrity.verify(file.database, advance)
+    _report(as_json, f"{file.path} is sound: {counted(events, 'event')}, and projections that match.", events=events)
+
+
+@click.command()
+@with_file
+def rebuild(file: "CampaignFile", as_json: bool) -> None:
+    """Remake every projection from the log."""
+    from wotcampaign.app import upkeep
+
+    with progress("Rebuilding", file.log.last_id()) as advance:
+        events = upkeep.rebuild(file, advance)
+    _report(as_json, f"Rebuilt the projections from {counted(events, 'event')}.", events=events)

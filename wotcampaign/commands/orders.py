@@ -1,0 +1,169 @@
+"""A command with its parameters: what a shell's arguments, a typed line and a form all become."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import click
+
+from wotcampaign.commands import options
+from wotcampaign.errors import UsageError
+from wotcampaign.lines.words import Prose, is_quoted, literal_text, options_of, split
+from wotcampaign.text import as_word
+
+_TEXTS = (options.TRAITS, options.POOLS, options.ITEMS, options.CONDITIONS, options.NEW_NAME)
+_AS_TYPED = "Take the words as they are: find no mark of secrecy in them, and ask nothing."
+
+
+class Logs(click.Command):
+    """Its function takes a Transaction and the parameters, and returns a Receipt for a front end to show."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.ignore_unknown_options = any(param.type is options.WORDS for param in self.params)  # -2 is a modifier
+        self.own = {param.name for param in self.params}  # what its function is passed
+        if self.texts and "as_typed" not in self.own:
+            self.params.append(click.Option(["--as-typed"], is_flag=True, help=_AS_TYPED))
+        options.as_json(self)
+
+    @property
+    def texts(self) -> list[click.Parameter]:
+        """The parameters in which a person may write a mark of secrecy."""
+        return [
+            p for p in self.params if isinstance(p.type, Prose) or (p.type in _TEXTS and isinstance(p, click.Argument))
+        ]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if (
+            ctx.obj
+            and len(args) > 1
+            and not any(word.startswith("-") for word in args[:2])
+            and not ctx.resilient_parsing
+        ):
+            count = self.name_length(ctx.obj.file, args)
+            args = [" ".join(args[:count]), *args[count:]]
+        return super().parse_args(ctx, args)
+
+    def name_length(self, file: Any, words: list[str]) -> int:
+        """How many of the words make the first argument. A name needs no quotes: `character retire trolloc 2`."""
+        kinds = [param.type for param in self.params if isinstance(param, click.Argument)]
+        if kinds[:1] not in ([options.WHO], [options.CHARACTER]):
+            return 1
+        from wotcampaign.campaign.names import name_length
+
+        return name_length(words, file.history().now.character_names(), isinstance(kinds[-1], Prose))
+
+    def invoke(self, ctx: click.Context) -> None:
+        path = [str(context.command.name) for context in (ctx.parent, ctx) if context and context.parent]
+        ctx.obj.submit(Order(" ".join(path), self, ctx.params))
+
+
+as_typed = click.option("--as-typed", is_flag=True, help=_AS_TYPED)  # for a function that reads words itself
+
+
+class Order(NamedTuple):
+    name: str  # "character add"
+    command: Logs
+    params: dict[str, Any]
+
+    @classmethod
+    def of(cls, root: click.Group, arguments: list[str]) -> "Order | None":
+        """None if the arguments are for a command that logs nothing."""
+        names, command = find_command(root, arguments)
+        if not isinstance(command, Logs) or "--help" in arguments[len(names) :][:1]:
+            return None
+        try:
+            return cls(" ".join(names), command, command.make_context(" ".join(names), arguments[len(names) :]).params)
+        except click.ClickException as error:
+            raise UsageError(error.format_message()) from None
+
+    @classmethod
+    def from_form(cls, root: click.Group, name: str, fields: Mapping[str, str | list[str]]) -> "Order | None":
+        """Each field is named for a parameter."""
+        names, command = find_command(root, name.split())
+        if not isinstance(command, Logs) or names != name.split():
+            return None
+        if strays := fields.keys() - {param.name for param in command.params}:
+            raise UsageError(f"The form has a field that {name} does not take: {strays.pop():.40}")
+        params: dict[str, Any] = dict(fields)
+        for param in command.params:
+            if isinstance(value := params.get(str(param.name)), str):
+                if isinstance(param, click.Option) and param.is_flag:
+                    params[str(param.name)] = value.lower() not in ("", "false", "off", "0")
+                elif param.nargs == -1 or param.multiple:
+                    params[str(param.name)] = [value]
+        return cls.of(root, cls(name, command, params).arguments())
+
+    def changed(self, root: click.Group, changes: dict[str, Any]) -> "Order":
+        """With some parameters changed; or as another `command`, which keeps the options that the two share."""
+        name = changes.get("command", self.name)
+        _, command = find_command(root, name.split())
+        assert isinstance(command, Logs)
+        params = self.params | {key: value for key, value in changes.items() if key != "command" and value is not False}
+        known = {param.name for param in command.params}
+        if lost := [key for key, value in params.items() if value and key not in known and key != "words"]:
+            raise UsageError(f"{name} takes no --{lost[0]}.")
+        order = Order.of(root, Order(name, command, params).arguments())
+        assert order
+        return order
+
+    def fields(self) -> dict[str, str | list[str]]:
+        """As a form would send it."""
+        given = ((name, value) for name, value in self.params.items() if value not in (None, ()) and value is not False)
+        return {name: list(value) if isinstance(value, tuple) else str(value) for name, value in given}
+
+    def arguments(self) -> list[str]:
+        positional, flags = self._parts()
+        return [*self.name.split(), *flags, "--", *positional]
+
+    def line(self, program: str = "") -> str:
+        """As it would be typed: in the console, or in a shell after `program`."""
+        positional, flags = self._parts(skip="as_json")
+        if program:
+            dashed = any(word.startswith("-") and not word[1:2].isdigit() for word in positional)
+            words = [*flags, "--", *positional] if dashed else [*positional, *flags]
+            return " ".join([program, self.name, *map(_for_a_shell, words)])
+        last = [param for param in self.command.params if isinstance(param, click.Argument)][-1:]
+        typed = [
+            word if is_quoted(word) and self.command.ignore_unknown_options else as_word(word) for word in positional
+        ]
+        if positional and isinstance(last[0].type, Prose):
+            text = positional[-1]
+            bare = literal_text(text) == text and not any(
+                word.option in options_of(self.command.params) for word in split(text)
+            )
+            typed[-1] = text if bare else as_word(text, always=True)
+        return " ".join([*([] if self.name == "do" else [self.name]), *typed, *map(as_word, flags)])
+
+    def _parts(self, skip: str = "") -> tuple[list[str], list[str]]:
+        positional, flags = list[str](), list[str]()
+        for param in self.command.params:
+            value = None if param.name == skip else self.params.get(str(param.name))
+            values = [str(each) for each in (value if isinstance(value, tuple | list) else [value]) if each is not None]
+            if isinstance(param, click.Argument):
+                positional += [" ".join(values)] if isinstance(param.type, Prose) and values else values
+            elif isinstance(param, click.Option) and param.is_flag:
+                flags += param.opts[-1:] if value else param.secondary_opts if value is False else []
+            else:
+                flags += [word for each in values for word in (param.opts[-1], each)]
+        return positional, flags
+
+
+def find_command(root: click.Group, words: list[str]) -> tuple[list[str], click.Command]:
+    """The words that lead to a command, and that command. With none, it is `root`."""
+    names: list[str] = []
+    command: click.Command = root
+    for word in words:
+        if not isinstance(command, click.Group) or not (found := command.get_command(click.Context(root), word)):
+            break
+        names, command = [*names, word], found
+    return names, command
+
+
+def _for_a_shell(word: str) -> str:
+    """Double quotes, which every shell knows, unless they would let this one expand something."""
+    import os
+    import shlex
+
+    if os.name == "nt" or not set(word) & set('"$`\\!'):
+        return word if shlex.quote(word) == word else as_word(word, always=True)
+    return shlex.quote(word)

@@ -1,0 +1,127 @@
+"""Carrying out an order: it is logged, asked about, or refused."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.transaction import Receipt, Transaction
+from wotcampaign.campaign.telling import Moment
+from wotcampaign.commands import LOGGING
+from wotcampaign.commands.orders import Order
+from wotcampaign.errors import Advice, CampaignError, DoubtError
+from wotcampaign.lines.secrecy import find_mark
+from wotcampaign.text import quoted
+
+MOST = 9  # readings, each chosen by one key
+_DEEPEST = 4  # doubts within doubts
+_BETWEEN = "\x1f"  # a space to a pattern, but one that nobody types
+
+
+class Reading(NamedTuple):
+    order: Order
+    meaning: str  # what it would log
+    sure: bool  # it needs no asking if it is the only one
+
+
+class QuestionError(CampaignError):
+    """Nothing is logged until one of the readings is chosen. Each has been tried, and would work."""
+
+    def __init__(self, message: str, readings: list[Reading], *advice: Advice) -> None:
+        super().__init__(message, *advice)
+        self.readings = readings
+
+
+def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Receipt:
+    """With a `key`, however often it is sent it lands once."""
+    try:
+        with file.transaction() as tx:
+            return tx.once(key, lambda: run(tx, order))
+    except DoubtError as doubt:
+        return carry_out(file, settle(file, order, doubt), key)
+
+
+def settle(file: CampaignFile, order: Order, doubt: DoubtError, earlier: tuple[Order, ...] = ()) -> Order:
+    """The only reading, or else a QuestionError. `earlier` are orders that will have been carried out by then."""
+    errors: list[CampaignError] = []
+    readings: dict[str, Reading] = {}
+    for reading in _readings(file, order, doubt, earlier, errors, _DEEPEST):
+        readings.setdefault(reading.meaning, reading)
+    found = list(readings.values())
+    if len(found) == 1 and found[0].sure:
+        return found[0].order
+    raise QuestionError(doubt.message, found[:MOST], *doubt.advice) if found else next(iter(errors), doubt)
+
+
+def run(tx: Transaction, order: Order) -> Receipt:
+    params = _unmarked(order)
+    assert order.command.callback
+    receipt: Receipt = order.command.callback(tx, **{name: params[name] for name in order.command.own if name})
+    return receipt
+
+
+def _readings(
+    file: CampaignFile,
+    order: Order,
+    doubt: DoubtError,
+    earlier: tuple[Order, ...],
+    errors: list[CampaignError],
+    depth: int,
+) -> Iterator[Reading]:
+    for changes in doubt.readings:
+        try:
+            reading = order.changed(LOGGING, _unmarked_before(order) | changes)
+            with file.transaction(dry_run=True) as tx:
+                *_, receipt = (run(tx, each) for each in (*earlier, reading))
+        except DoubtError as inner:
+            deeper = _readings(file, reading, inner, earlier, errors, depth - 1) if depth else ()
+            yield from (found._replace(sure=found.sure and doubt.sure_if_alone) for found in deeper)
+        except CampaignError as error:
+            errors.append(error)
+        else:
+            # Who would win is no part of the meaning, and may hang on dice that are not yet rolled.
+            meanings = [_meaning(moment) for moment in receipt.moments[:5] if moment.type != "contest"]
+            yield Reading(reading, "; ".join(meanings) or "The chances", doubt.sure_if_alone)
+
+
+def _meaning(moment: Moment) -> str:
+    roll = moment.roll
+    text = (
+        f"The program rolls for {moment.character}: {roll.attempt}" if roll and roll.source == "rolled" else moment.text
+    )
+    text += f" ({', '.join(roll.applied)})" if roll and roll.applied else ""
+    label = moment.label or ("Note" if moment.type == "note" else "")
+    words = " ".join(f"{label}{': ' if label else ''}{text}{' — ' + moment.note if moment.note else ''}".split())
+    return f"{'Secret. ' if moment.secret else ''}{words if len(words) < 160 else words[:100] + ' … ' + words[-50:]}"
+
+
+def _unmarked(order: Order) -> dict[str, Any]:
+    """The parameters, after looking in each text for a mark of secrecy. One that is sure hides the command."""
+    params = order.params
+    for param in () if params.get("secret") or params.get("as_typed") else order.command.texts:
+        name = str(param.name)
+        several = isinstance(value := params[name], tuple)
+        between = " " if param.type.name == "text" else _BETWEEN
+        if not value or not (mark := find_mark(text := between.join(value) if several else value)):
+            continue
+        if not mark.rest.strip() and param.required:
+            if text.isalpha():
+                continue  # the condition Hidden
+            mark = mark._replace(rest=text)
+        rest = tuple(filter(None, map(str.strip, mark.rest.split(_BETWEEN)))) if several else mark.rest or None
+        hidden = {"secret": True, name: rest}
+        if "secret" not in params:
+            message = f"{quoted(mark.words)} may mean to hide it, but players always see what {order.name} logs."
+            raise DoubtError(message, {"as_typed": True})
+        if mark.sure:
+            return params | hidden
+        message = f"{quoted(mark.words)} could be part of the text, or could mean to hide it."
+        raise DoubtError(message, hidden, {"as_typed": True})
+    return params
+
+
+def _unmarked_before(order: Order) -> dict[str, Any]:
+    """A reading starts from what the command was handed, in case a sure mark had already hidden it."""
+    try:
+        return _unmarked(order)
+    except DoubtError:
+        return {}

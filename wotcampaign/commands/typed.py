@@ -1,0 +1,130 @@
+"""From a typed line to the arguments that a shell would give."""
+
+import re
+from typing import TYPE_CHECKING
+
+import click
+
+from wotcampaign import limits
+from wotcampaign.campaign.names import matches, near
+from wotcampaign.commands.options import WORDS
+from wotcampaign.commands.orders import Logs, find_command
+from wotcampaign.errors import CampaignError, Remedy, UsageError
+from wotcampaign.lines.secrecy import leading_mark
+from wotcampaign.lines.spellings import A_THROW
+from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options
+from wotcampaign.text import listed, name_key, quoted
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from wotcampaign.app.file import CampaignFile
+
+_COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?::+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
+
+
+def arguments(root: click.Group, line: str, file: "Callable[[], CampaignFile]") -> list[str]:
+    """Empty for a blank line or a comment. A line that starts with no command is for `do`."""
+    if len(line) > limits.LINE:
+        raise CampaignError(f"The line has {len(line):,} characters.", f"Keep it within {limits.LINE:,}.")
+    if line.lstrip().startswith("#") and not leading_mark(line)[0].lstrip().startswith(
+        ("#s", "#S", "#g", "#G", "#p", "#h")
+    ):
+        return []
+    when, _, words = take_options(split(line), [param for param in root.params if param.name == "when"])
+    if not words:
+        return when
+    names, command, secret, text = split_command(root, " ".join(word.raw for word in words) if when else line)
+    words = split(text)
+    if [word.raw for word in words] in (["--help"], ["-h"]):
+        return [*names, "--help"]
+    if isinstance(command, click.Group) and names:
+        return [*names, *(word.text for word in words)]  # click says what is missing
+    if not names:
+        _refuse_a_misspelt_command(root, words, file())
+        names, command = find_command(root, ["do"])
+    elif isinstance(command, Logs) and command.name != "roll":
+        _refuse_a_namesake(names[0], words, file())
+    if secret and not any(param.name == "secret" for param in command.params):
+        raise CampaignError(f"{' '.join(names)} cannot be secret.", "Leave out the word that hides it.")
+    options, prose, words = take_options(words, command.params)
+    positional, text = _positional(command, words, file)
+    prose += [text] if text else []
+    as_typed = isinstance(command, Logs) and prose and all(map(is_quoted, prose))  # quotes always make text
+    return [*when, *names, *options, *["--secret"] * secret, *["--as-typed"] * bool(as_typed), "--", *positional]
+
+
+def split_command(root: click.Group, line: str) -> tuple[list[str], click.Command, bool, str]:
+    """The names that lead to a line's command, that command, whether a mark among them hides it, and the rest."""
+    names: list[str] = []
+    command: click.Command = root
+    secret = False
+    while isinstance(command, click.Group):
+        mark, unmarked = leading_mark(line)
+        for text in dict.fromkeys((line, unmarked)):
+            found = _COMMAND.match(text)
+            word = found[1].lower() if found else ""
+            if found and (word == "wot" or find_command(root, [*names, word])[0][len(names) :]):
+                names += [word] * (word != "wot")
+                command, secret, line = find_command(root, names)[1], secret or text != line, text[found.end() :]
+                break
+        else:
+            break
+    return names, command, secret, line
+
+
+def _positional(command: click.Command, words: list[Word], file: "Callable[[], CampaignFile]") -> tuple[list[str], str]:
+    """The arguments, and any prose among them as it was typed."""
+    params = [param for param in command.params if isinstance(param, click.Argument)]
+    if params and params[-1].type is WORDS:
+        return [word.raw for word in words], ""
+    texts = [word.text for word in words]
+    count = (
+        command.name_length(file(), texts)
+        if isinstance(command, Logs) and len(words) > 1 and not is_quoted(words[0].raw)
+        else 1
+    )
+    texts[:count], words = [" ".join(texts[:count])][: len(texts)], words[count - 1 :]
+    fixed = len(params) - 1
+    if params and isinstance(params[-1].type, Prose) and len(words) > fixed:
+        return [*texts[:fixed], literal_text(text := stretch(words[fixed:]))], text
+    for word in words:
+        if word.raw.startswith("--") and not leading_mark(word.raw)[0]:
+            raise UsageError(f"No such option: {word.raw}")
+    return texts, ""
+
+
+def _refuse_a_misspelt_command(root: click.Group, words: list[Word], file: "CampaignFile") -> None:
+    if (
+        not words
+        or A_THROW.search(words[0].line)
+        or matches(first := words[0].text, file.history().now.character_names())
+    ):
+        return
+    context = click.Context(root)
+    commands = root.list_commands(context)
+    groups = {name: group for name in commands if isinstance(group := root.get_command(context, name), click.Group)}
+    nested = [f"{name} {first.lower()}" for name, group in groups.items() if first.lower() in group.commands]
+    begun = [name for name in commands if name.startswith(first.lower())] if len(words) == 1 else []
+    if (
+        guesses := (nested if len(words) < 5 else [])
+        or begun
+        or near(first, [*commands, "secret"], 0.85 if len(words) > 3 else 0.72)
+    ):
+        if guesses != ["secret"] or not leading_mark(first)[0]:
+            note = Remedy("write a note", "note TEXT")
+            raise CampaignError(
+                f"{quoted(first)} is no command or character.", f"Did you mean {listed(guesses, 'or')}?", note
+            )
+
+
+def _refuse_a_namesake(name: str, words: list[Word], file: "CampaignFile") -> None:
+    """A character called Star or Cost must not have their rolls taken for that command."""
+    if any(A_THROW.search(word.line) and not is_quoted(word.raw) for word in words[:1]):
+        for character in file.history().now.character_names():
+            if name in name_key(character).split():
+                raise CampaignError(
+                    f"{quoted(name)} is a command, and also means {character}.",
+                    "For the command, put its text in quotes.",
+                    Remedy("log a roll", f"roll {character} {words[0].line}"),
+                )
