@@ -74,10 +74,10 @@ def test_every_projection_can_be_dropped_and_rebuilt(played, sql, wot):
     before = [wot(view) for view in VIEWS], [sorted(sql(f"SELECT * FROM {table}")) for table in ("rolls", "tallies")]
     for table in ("passages_fts", *PROJECTIONS):
         sql(f"DROP TABLE {table}")
+    assert [wot(view) for view in VIEWS] == before[0]
     for (index,) in sql("SELECT name FROM sqlite_master WHERE type = 'index'"):
         sql(f"DROP INDEX {index}")
     assert "wot rebuild" in wot.fails("verify")
-    assert [wot(view) for view in VIEWS] == before[0]
     wot("rebuild")
     assert (
         [wot(view) for view in VIEWS],

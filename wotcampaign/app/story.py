@@ -74,7 +74,8 @@ def _costly_roll(history: History, session: int, text: str) -> Entry:
     for count, entry in enumerate(story.backwards(start_of(session), end_of(session), "rolls")):
         if costly and count >= _RECENT:
             break
-        assert isinstance(roll := entry.event, Roll)
+        roll = entry.event
+        assert isinstance(roll, Roll)
         # A veiled roll is taken whatever its outcome, or the choice would give that away.
         outcome, is_latest = roll.ruling or roll.outcome, latest.setdefault(roll.roller(history.now), entry) is entry
         if (is_latest or not costly) and (

@@ -1,4 +1,4 @@
-"""All reading: one audience's campaign at one instant. Nothing that the players' View returns holds an id or an NPC's sheet."""
+"""All reading: one audience's campaign at one instant. The players' View hands out no id and no NPC's sheet."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence

@@ -53,9 +53,13 @@ def pick(typed: str, names: Collection[str], what: str, hint: Advice = "") -> st
     raise unknown(typed, names, what, hint)
 
 
+def did_you_mean(names: Collection[str]) -> str:
+    return f" Did you mean {listed(names, 'or')}?" if names else ""
+
+
 def unknown(typed: str, names: Collection[str], what: str, hint: Advice = "") -> CampaignError:
     close = matches(typed, names) or near(typed, names)
-    choices = f"Did you mean {listed(close, 'or')}?" if close else f"Choose {listed(names, 'or')}." if names else ""
+    choices = did_you_mean(close).strip() or (f"Choose {listed(names, 'or')}." if names else "")
     return CampaignError(f"There is no {what} {quoted(typed)}.", choices, hint)
 
 

@@ -95,7 +95,8 @@ class Roll(Event):
         return self.roller(telling.now)
 
     def tell(self, telling: Telling) -> str:
-        assert (roll := telling.roll)
+        roll = telling.roll
+        assert roll
         result = [] if roll.total is None else [str(roll.total)]
         result += [roll.verdict.lower()] if roll.verdict else []
         result += [roll.omen.label] if roll.omen else []

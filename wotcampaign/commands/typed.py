@@ -6,30 +6,28 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign import limits
-from wotcampaign.campaign.names import matches, near
+from wotcampaign.campaign.names import did_you_mean, matches, near
 from wotcampaign.commands.options import WORDS
 from wotcampaign.commands.orders import Logs, find_command
 from wotcampaign.errors import CampaignError, Remedy, UsageError
 from wotcampaign.lines.secrecy import leading_mark
 from wotcampaign.lines.spellings import A_THROW
 from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options
-from wotcampaign.text import listed, name_key, quoted
+from wotcampaign.text import name_key, quoted
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from wotcampaign.app.file import CampaignFile
 
-_COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?::+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
+_COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?:[:.,]+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
 
 
 def arguments(root: click.Group, line: str, file: "Callable[[], CampaignFile]") -> list[str]:
     """Empty for a blank line or a comment. A line that starts with no command is for `do`."""
     if len(line) > limits.LINE:
         raise CampaignError(f"The line has {len(line):,} characters.", f"Keep it within {limits.LINE:,}.")
-    if line.lstrip().startswith("#") and not leading_mark(line)[0].lstrip().startswith(
-        ("#s", "#S", "#g", "#G", "#p", "#h")
-    ):
+    if re.match(r"\s*#(?!secret|private|hidden|gm\b)", line, re.IGNORECASE):
         return []
     when, _, words = take_options(split(line), [param for param in root.params if param.name == "when"])
     if not words:
@@ -60,8 +58,7 @@ def split_command(root: click.Group, line: str) -> tuple[list[str], click.Comman
     command: click.Command = root
     secret = False
     while isinstance(command, click.Group):
-        mark, unmarked = leading_mark(line)
-        for text in dict.fromkeys((line, unmarked)):
+        for text in dict.fromkeys((line, leading_mark(line)[1])):
             found = _COMMAND.match(text)
             word = found[1].lower() if found else ""
             if found and (word == "wot" or find_command(root, [*names, word])[0][len(names) :]):
@@ -95,27 +92,20 @@ def _positional(command: click.Command, words: list[Word], file: "Callable[[], C
 
 
 def _refuse_a_misspelt_command(root: click.Group, words: list[Word], file: "CampaignFile") -> None:
-    if (
-        not words
-        or A_THROW.search(words[0].line)
-        or matches(first := words[0].text, file.history().now.character_names())
-    ):
+    """Only in a short line with no number. A longer one is asked about as a note, if it is nothing else."""
+    line = words[0].line if words else ""
+    if not 0 < len(words) < 4 or any(map(str.isdigit, line)) or leading_mark(line)[0]:
         return
-    context = click.Context(root)
-    commands = root.list_commands(context)
-    groups = {name: group for name in commands if isinstance(group := root.get_command(context, name), click.Group)}
-    nested = [f"{name} {first.lower()}" for name, group in groups.items() if first.lower() in group.commands]
-    begun = [name for name in commands if name.startswith(first.lower())] if len(words) == 1 else []
-    if (
-        guesses := (nested if len(words) < 5 else [])
-        or begun
-        or near(first, [*commands, "secret"], 0.85 if len(words) > 3 else 0.72)
-    ):
-        if guesses != ["secret"] or not leading_mark(first)[0]:
-            note = Remedy("write a note", "note TEXT")
-            raise CampaignError(
-                f"{quoted(first)} is no command or character.", f"Did you mean {listed(guesses, 'or')}?", note
-            )
+    if matches(first := words[0].text.lower(), file.history().now.character_names()):
+        return
+    commands = {name: root.get_command(click.Context(root), name) for name in root.list_commands(click.Context(root))}
+    nested = [f"{name} {first}" for name, group in commands.items() if first in getattr(group, "commands", ())]
+    begun = [name for name in commands if name.startswith(first)]
+    if guesses := nested or begun or near(first, [*commands, "secret"], 0.72):
+        hint = did_you_mean(guesses).strip()
+        raise CampaignError(
+            f"{quoted(words[0].text)} is no command or character.", hint, Remedy("write a note", "note TEXT")
+        )
 
 
 def _refuse_a_namesake(name: str, words: list[Word], file: "CampaignFile") -> None:

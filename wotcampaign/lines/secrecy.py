@@ -5,47 +5,57 @@ one side it is a doubt, unless its neighbour shows that it belongs to the senten
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from wotcampaign.lines.plain import plain
+from wotcampaign.campaign.names import near
+from wotcampaign.lines.plain import Pattern, plain
 
 _GM = r"(?:the |my )?(?:gm|dm|game ?master)(?:'?s)?"
-_PLAYERS = r"(?:the |any |my )?(?:players?|pcs|party|table|group)"
+_PLAYERS = r"(?:the |any |my )?(?:players?|pcs)"
+_GROUP = rf"(?:{_PLAYERS}|(?:the )?(?:party|table|group|others))"
 _NOT = r"(?:do ?n[o']?t|must ?n[o']?t|should ?n[o']?t|can ?n?[o']?t|not|never)"
 _WORD = r"(?:top[- ])?(?:secret|secretly|private|privately|hidden|confidential|spoilers?|sh{2,}|ps+t|🔒|🤫)"
+_KEEP = r"(?:(?:keep |kept )?(?:this |it )?(?:secret|hidden)|(?:hide|keep)(?: this| it)?)"
+_ASKING = r"(?:please )?(?:keep|make|mark) (?:this |that |it )?(?:one |as |a )*"
 # These speak of the table and not of the story, so they are never prose.
 _PHRASE = "|".join(
     (
-        rf"(?:for |only |just )*{_GM}[-_ ]?(?:eyes?[- ])?(?:only|eyes|notes?|secret|info)",
-        rf"(?:(?:only |just )?for|only) {_GM}",
-        r"(?:for )?my eyes only|(?:just|only) for me|note to self|off the record|behind the screen|not public",
-        rf"(?:(?:keep (?:this |it )?)?(?:secret|hidden|hide(?: this| it)?)|keep(?: this| it)?) from {_PLAYERS}(?! ?\w)",
-        r"(?:(?:keep (?:this |it )?)?(?:secret|hidden|hide(?: this| it)?)|keep(?: this| it)?) from (?:the )?players",
-        rf"{_NOT} (?:for|tell|show|shown to|visible to|let) (?:this |it |to )*(?:the )?players(?: know| see)?(?: yet)?",
-        rf"(?:the )?players {_NOT} (?:know|see|find out)(?: this| it)?(?: yet)?",
+        rf"(?:for |only |just )*{_GM}[-_ ]?(?:eyes?[- ])?(?:only|eyes|notes?|secret|info|roll|knowledge)",
+        rf"(?:(?:only |just )?for|only|/?w(?:hisper)?(?: to)?) {_GM}",
+        r"(?:for )?(?:my eyes|me) only|(?:just|only) for me|note to self|off the record|not public|blind ?roll",
+        rf"(?:(?<=/)|^)(?:gr|br)|behind (?:my|the gm'?s?) screen|{_KEEP} from {_PLAYERS}",
+        rf"{_NOT} (?:for|tell|show|shown to|visible to|let) (?:this |it |to )*{_PLAYERS}(?: know| see)?(?: yet)?",
+        rf"{_PLAYERS} {_NOT} (?:know|see|find out)(?: this| it)?(?: yet)?",
     )
 )
 # These can be either: "she keeps it secret".
 _EITHER = "|".join(
     (
-        rf"(?:(?:please )?(?:keep|make|mark) (?:this |that |it )?(?:one |as |a )*|(?:this is|it'?s) (?:a )?|in |as )?{_WORD}",
-        rf"hide(?: this| it)?(?: one)?|{_NOT} (?:tell|show|share|reveal)(?: (?:them|anyone|this|it|{_PLAYERS}))?(?: yet)?",
-        rf"not for {_PLAYERS}|gm|dm",
+        rf"{_KEEP} from {_GROUP}|not for {_GROUP}|behind (?:the )?screen|blind|whisper|gm|dm",
+        rf"(?:{_ASKING}|(?:this is|it'?s) (?:a )?|in |as )?{_WORD}",
+        r"hide(?: this| it)?(?: one)?",
+        rf"{_NOT} (?:tell|show|share|reveal)(?: (?:them|anyone|this|it|{_GROUP}))?(?: yet)?",
     )
 )
-_ONE = rf"(?:(?P<phrase>{_PHRASE})|{_EITHER})"
-_MARK = re.compile(
-    rf"(?<![\w']){_ONE}(?:[\s,]+(?:{_PHRASE}|{_WORD}))*(?: (?:note|roll|one|please|pls))?(?![\w'])".replace(" ", r"\s")
+_ANY = rf"(?:(?P<phrase>{_PHRASE})|{_EITHER})(?:(?:\s|,)+(?:{_PHRASE}|{_WORD}))*".replace(" ", r"\s")
+_CLUES = (
+    "secre priv hid confid spoil shh pst psst 🔒 🤫 gm dm master only just self record screen not n't dont never keep"
 )
-_CLUE = re.compile(
-    r"secre|priv|hid|confid|spoil|sh{2}|ps+t|🔒|🤫|[gd]m|master|only|just|self|record|screen|not|n'?t|never|keep"
+_CLUES += " player pcs blind whisper gr br"
+_MARK = Pattern(rf"(?<![\w']){_ANY}(?:\s(?:note|roll|please|pls))?(?![\w'])", _CLUES)
+_LEAD = Pattern(
+    rf"[^\w\"'🔒🤫]*(?:(?:for |only )*{_GM}[-_ ]?(?:eyes[- ])?only|{_WORD}|gm|dm|{_PHRASE})(?!\w)[^\w\"'/]*", _CLUES
 )
+# What a person sets apart from a text: in brackets, before a colon at its start, or after a dash at its end.
+_ASIDE = Pattern(r"[(\[{]([^()\[\]{}]{2,60})[)\]}]|^\W*([^:\n]{2,30}):|-\s*([^-\n]{2,40})$", "( [ { : -")
+_OF_THE_TABLE = Pattern(r"\b(?:players?|pcs|[gd]m|aloud|recap|unaware|unknown to|(?:n'?t|not|nobody|no one) knows?)\b")
 
-_OPENS = re.compile(r"(?:^|\n|[^\w\s'\"-]|(?<!\w)-|--)[\s\"]*$")
-_CLOSES = re.compile(r"[ \t\x1f\"]*(?:$|\r?\n|[^\w\s'\"-]|-(?!\w))")
-_STARTS_A_SENTENCE = re.compile(r"\s+(?:the|an?|he|she|they|there|it|we|this|his|her|their|someone|one)\b")
-_A_PLACE = re.compile(
-    r"\s+(?:in|inside|within|behind|under|underneath|beneath|below|above|among|amid|between|by|beyond|away|deep|near)\b"
+_OPENS = Pattern(r"(?:^|\n|[^\w\s'\"-]|(?<!\w)-|--)[\s\"]*$")
+_CLOSES = Pattern(r"[ \t\x1f\"]*(?:$|\r?\n|[^\w\s'\"-]|-(?!\w))")
+_A_SENTENCE = Pattern(r"\s+(?:the|an?|he|she|they|there|it|we|this|his|her|their|someone)\b")
+_A_PLACE = Pattern(
+    r"\s+(?:in|inside|within|behind|under|underneath|beneath|below|above|among|amid|between|by|away|deep)\b"
 )
 _OWNED = r"(?:\b(?:an?|the|his|her|their|its|my|our|your|no|one|another|whose)|'s|s')"
 _KIND = (
@@ -55,11 +65,15 @@ _BEING = (
     r"(?:is|are|was|were|be|been|being|stay(?:s|ed|ing)?|remain(?:s|ed|ing)?|kept|keep(?:s|ing)|still|well|not|very)"
 )
 _KEEPING = r"\b(?:keep(?:s|ing)|kept|to keep)\s+(?:\w+|(?:the|his|her|their)\s+\w+(?:\s+\w+)?)"
+# What comes before each word when it ends a sentence.
 _LEADS_TO = {
     "secret": rf"{_OWNED}(?:\s+{_KIND}){{0,2}}|\b{_BEING}|{_KEEPING}",
     "hidden": rf"\b(?:{_BEING}|ha[sdv]e?|half|mostly|partly|completely|safely|something|nothing)|{_KEEPING}",
     "private": rf"\b(?:{_BEING}|somewhere|something|a)|{_KEEPING}",
+    "keep": r"\b(?:to|will|must|they|we|can|'ll)",
 }
+BLANK = "␣"
+_DASHES = "-‐‑‒–—―−"
 
 
 class Mark(NamedTuple):
@@ -69,20 +83,24 @@ class Mark(NamedTuple):
 
 
 def find_mark(text: str, masked: str | None = None) -> Mark | None:
-    """The surest mark in `text`. `masked` is its plain form, with `|` for whatever is known not to be prose."""
+    """The surest mark in `text`. `masked` is its plain form, with BLANK for whatever is known not to be prose."""
     masked = plain(text) if masked is None else masked
-    if not _CLUE.search(masked):
-        return None
+    if masked.count("||") > 1:  # a spoiler, as a chat marks it
+        return Mark(True, "||", " ".join(text.replace("||", " ").split(" ")).strip())
     marks = [mark for found in _MARK.finditer(masked) if (mark := _judge(text, masked, found))]
-    return max(marks, key=lambda mark: mark.sure, default=None)
+    return max(marks or _doubtful_asides(text, masked), key=lambda mark: mark.sure, default=None)
 
 
 def leading_mark(text: str) -> tuple[str, str]:
     """What may be a mark at the very start, and what follows it."""
-    found = re.match(
-        rf"[^\w\"'🔒🤫]*(?:(?:for |only )*{_GM}[-_ ]?(?:eyes[- ])?only|{_WORD}|{_ONE})(?!\w)[^\w\"'/]*", plain(text)
-    )
+    found = _LEAD.match(plain(text))
     return (text[: found.end()], text[found.end() :]) if found else ("", text)
+
+
+def unknown_label(lead: str) -> str:
+    """What stands before a roll or a change and is set apart from it. It is no story, so it may be a mark."""
+    is_label = re.search(r"^\s*[/!#]\w|[^\W\d].*[:)\]]\W*$", lead) and not re.search(r"\d:\d\d|\d\W*$", lead)
+    return lead.strip() if is_label else ""
 
 
 def _judge(text: str, masked: str, found: re.Match[str]) -> Mark | None:
@@ -90,22 +108,20 @@ def _judge(text: str, masked: str, found: re.Match[str]) -> Mark | None:
     before, after, words = masked[max(start - 60, 0) : start], masked[end : end + 60], " ".join(found[0].split())
     opens = bool(_OPENS.search(before)) or text[start - 1 : start] in ("–", "—")
     closes = bool(_CLOSES.match(after)) or text[end : end + 1] in ("–", "—") or not words[-1].isalpha()
+    is_word = bool(re.search(_WORD, words))
     if found["phrase"]:
-        sure = opens or closes
-    elif opens and closes:
-        # "a dark, hidden, narrow path", and "They run. Hide!"
-        sure = not (before.rstrip().endswith(",") and after.startswith(",")) and (
-            start < 3 or not re.match("hide|do|no|nev", words) or "(" in before[-2:]
-        )
-    elif not re.search(_WORD, words) and not (words in ("gm", "dm") and opens and _STARTS_A_SENTENCE.match(after)):
+        return Mark(opens or closes, text[start:end], _without(text, start, end) if opens else text)
+    if opens and closes:
+        # Not "a dark, hidden, narrow path", or "They run. Hide!"
+        in_a_list = before.rstrip().endswith(",") and after.startswith(",")
+        sure = not in_a_list and (is_word or before.endswith(("(", "[")) or not before.strip())
+    elif not is_word and not (words in ("gm", "dm") and opens and _A_SENTENCE.match(after)):
         return None
     elif text[start:end].isupper() and not text.isupper():
         sure = opens
-    elif opens:
-        if words == "hidden" and _A_PLACE.match(text, end):
-            return None
-        sure = words != "hidden" and not words.endswith("ly") and bool(_STARTS_A_SENTENCE.match(after))
-    elif closes and not _belongs(words, before):
+    elif opens and not (words == "hidden" and _A_PLACE.match(text, end)):
+        sure = words != "hidden" and not words.endswith("ly") and bool(_A_SENTENCE.match(after))
+    elif (closes and not _belongs(words, before)) or (BLANK in masked and _qualifies(words, before, masked[end:])):
         sure = False
     else:
         return None
@@ -114,28 +130,38 @@ def _judge(text: str, masked: str, found: re.Match[str]) -> Mark | None:
 
 def _belongs(words: str, before: str) -> bool:
     """Whether the last words of a sentence are a part of it."""
-    if words.startswith(("in ", "as ", "it")) or words.endswith("ly"):
-        return True
-    if words.startswith("keep"):
-        return bool(re.search(r"\b(?:to|will|must|they|we|can|'ll)\s+$", before))
     leads_to = _LEADS_TO.get(words.split()[0])
-    return bool(leads_to and re.search(rf"(?:{leads_to})[\s-]+$", before))
+    always = words.startswith(("in ", "as ", "it")) or words.endswith("ly")
+    return always or bool(leads_to and re.search(rf"(?:{leads_to})[\s-]+$", before))
+
+
+def _qualifies(words: str, before: str, rest: str) -> bool:
+    """In a roll or a change, whether it may say how the line is to be logged: `rolling in secret for mara 65211`."""
+    is_adverb = words.startswith("in ") or words.endswith("ly")
+    return is_adverb or (BLANK in rest and not re.search(rf"(?:{_OWNED}|\b{_BEING})\s+$", before))
+
+
+def _doubtful_asides(text: str, masked: str) -> Iterator[Mark]:
+    """No list of marks is complete. An aside that speaks of the table, or that is nearly a mark, is asked about."""
+    for found in _ASIDE.finditer(masked):
+        start, end = found.span(found.lastindex or 0)
+        words = masked[start:end].strip()
+        if words.isalpha() and words != "secrets" and near(words, ("secret", "private", "hidden"), 0.8):
+            yield Mark(False, text[start:end], _without(text, start, end))
+        elif _OF_THE_TABLE.search(words):
+            yield Mark(False, text[start:end], text)
 
 
 def _without(text: str, start: int, end: int) -> str:
     """The mark goes with the punctuation that set it off."""
     before, after = text[:start], text[end:]
-    around = (r"[(\[{<*_!#/|]*\s*$", r"^[.!]?\s*[)\]}>*_!|]+")
-    left, right = re.search(around[0], plain(before)), re.search(around[1], plain(after))
-    if left and (right or left[0][:1] in "#/" or not before[: left.start()].strip() or not after.strip()):
-        before, after = before[: left.start()], after[right.end() if right else 0 :]
-    elif right and not before.strip():
-        after = after[right.end() :]
-    if before.count("(") + before.count("[") > before.count(")") + before.count("]") and before.strip() in "([":
-        before = ""
-    after = re.sub(r"^[ \t]*(?:[:;,.!：]+|[-‐‑‒–—―−]+(?!\d))", "", after)
+    left, right = re.search(r"[(\[{<*_!#/]*\s*$", plain(before)), re.match(r"[.!]?\s*[)\]}>*_!]+", plain(after))
+    assert left
+    if right or left[0][:1] in "#/" or not before[: left.start()].strip() or not after.strip():
+        before, after = before[: left.start() if left[0].strip() != "!" else None], after[right.end() if right else 0 :]
+    after = re.sub(rf"^[ \t]*(?:[:;,.!：]+|[{_DASHES}]+(?!\d))", "", after)
     if not after.strip():
-        return re.sub(r"[\s,;:‐‑‒–—―−-]+$", "", before)
-    if not before.strip(" -‐‑‒–—―−"):
+        return re.sub(rf"[{_DASHES}\s,;:]+$", "", before)
+    if not before.strip(f" !{_DASHES}"):
         return after.lstrip()
     return before.rstrip(" ") + ("" if before[-1:] in "([\n" else " ") + after.lstrip(" ")

@@ -1,8 +1,8 @@
 """Marking every word of a line that could mean something. What is left is text."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import chain
 from typing import Any, NamedTuple
 
 from wotcampaign.campaign.difficulties import is_difficulty
@@ -37,7 +37,9 @@ class Kind(Enum):
 
 
 THROWS = (Kind.DICE, Kind.SUM, Kind.TOTAL)
-FIRM = (*THROWS, Kind.DIFFICULTY, Kind.MODIFIER, Kind.STEPS, Kind.RATING, Kind.CHANGE)
+EVENTS = (*THROWS, Kind.CHANGE)
+FIRM = (*EVENTS, Kind.DIFFICULTY, Kind.MODIFIER, Kind.STEPS, Kind.RATING)
+MEANINGLESS = (Kind.GLUE, Kind.STOP)
 
 
 class Term(NamedTuple):
@@ -45,7 +47,7 @@ class Term(NamedTuple):
     value: Any
     start: int
     end: int
-    loose: bool = False  # it is spelled in a way that prose has too
+    loose: bool = False  # it is spelled in a way that prose has too; or it is a WORD that names someone
 
 
 class Change(NamedTuple):
@@ -54,83 +56,96 @@ class Change(NamedTuple):
     amount: str
 
 
+class Run(NamedTuple):
+    """One or more words in a row."""
+
+    words: str
+    key: str
+    end: int
+
+
 Found = tuple[Kind, Any, int, bool]  # a term, less its start
 
 
 class Scanner:
     def __init__(self, names: Names, text: str, sides: bool = False) -> None:
         """With `sides`, several characters are expected, so any of them may be given by the start of a name."""
-        sheets = names.sheets
-        self.sheets, self.text, self.plain, self._sides = sheets, text, plain(text), sides
-        self._characters = sheets.character_names()
-        self._traits = list(names._replace(secret=True).traits())
-        self._held = held_names(sheets, "pools") + held_names(sheets, "items")
-        known = (
-            *self._characters,
-            *self._traits,
-            *self._held,
-            *sheets.difficulties,
-            *sheets.ruleset.tiers,
-            "hit points",
-        )
-        self._longest = max(len(name.split()) for name in known)
-        self._by_key = {name_key(name): name for name in self._characters}
-        self.terms: list[Term] = []
+        self.sheets, self.text, self.plain, self._sides = names.sheets, text, plain(text), sides
+        self._characters = {name_key(name): name for name in self.sheets.character_names()}
+        self._traits = {name_key(name): name for name in names._replace(secret=True).traits()}
+        self._held = {name_key(name) for kind in ("pools", "items") for name in held_names(self.sheets, kind)}
+        self._stems = {say.stem(key): key for key in self._traits}
+        self._all_names = "\n".join(self._characters)
+        known = (*self._characters, *self._traits, *self._held, *self.sheets.difficulties, *self.sheets.ruleset.tiers)
+        self._longest = 1 + max(name.count(" ") for name in (*known, "hit points"))
         self._in_prose = self._has_event = False
+        self.terms: list[Term] = []
         self.has_dice = bool(say.A_THROW.search(self.plain))
 
     def scan(self, at: int = 0) -> list[Term]:
         while found := say.START.search(self.plain, at):
             kind, value, end, loose = next(self._terms_at(found.start()))
             self.terms.append(Term(kind, value, found.start(), at := end, loose))
-            self._has_event |= kind in (*THROWS, Kind.CHANGE)
+            self._has_event |= kind in EVENTS
             self._in_prose = kind is Kind.WORD or (self._in_prose and kind not in (*FIRM, Kind.STOP))
         return self.terms
 
     def _terms_at(self, at: int) -> Iterator[Found]:
         """The first one counts."""
+        runs = self._runs(at)
         if found := say.QUOTE.match(self.plain, at):
             yield self._quoted(unquoted(self.text[at : found.end()]), found.end())
-        yield from self._exact_name(at)
+        yield from self._whole_name(at, runs)
         yield from self._throw(at)
-        yield from self._effect(at)
-        yield from self._change(at)
-        yield from self._modifier(at)
+        yield from self._effect(at, runs)
+        if self._held or not self.has_dice:
+            yield from self._change(at, runs)
+        if found := say.MODIFIER.match(self.plain, at):
+            yield Kind.MODIFIER, say.signed(found), found.end(), found[0][:2] == "- "
         if found := say.NUMBER.match(self.plain, at):
             yield Kind.NUMBER, int(found[1]), found.end(), False
         if found := say.NOISE.match(self.plain, at):
             yield Kind.GLUE, found[0], found.end(), False
         if found := say.WORD.match(self.plain, at):
-            yield from self._word(at, found[0])
+            yield from self._word(found[0], found.end(), runs)
             yield Kind.GLUE if found[0] in say.GLUE else Kind.WORD, found[0], found.end(), False
         yield Kind.STOP, self.plain[at], at + 1, False
 
     def _quoted(self, words: str, end: int) -> Found:
-        """Quotes hold a name together until the dice, and after them make text."""
-        last = self._last()
-        follows = say.A_TERM.match(self.plain, end) or not self._has_event
-        if last is Kind.NAME and not self._has_event and matches(words, self._traits):
+        """Quotes hold a name together where one is expected, and anywhere else they make text."""
+        last, in_head = self._last(), not self._has_event
+        is_trait = last is Kind.NAME or (in_head and last is Kind.NUMBER) or (last is None and not self._named(words))
+        if is_trait and (in_head or self._sides) and matches(words, self._traits.values()):
             return Kind.TRAIT, words, end, False
-        if (follows and last is not Kind.NAME and (not self.terms or self._sides or self._has_event)) or self._sides:
-            if found := matches(words, self._characters):
-                return Kind.NAME, found, end, False
-        if not self._has_event and last in (None, Kind.NAME, Kind.NUMBER) and matches(words, self._traits):
-            return Kind.TRAIT, words, end, False
-        if self._sides and last is Kind.NAME and matches(words, self._traits):
-            return Kind.TRAIT, words, end, False
+        has_more = self._sides or last is None or self._listing() or (not in_head and say.START.search(self.plain, end))
+        if has_more and (found := self._named(words)):
+            return Kind.NAME, found, end, False
         return Kind.QUOTE, words, end, False
 
+    def _whole_name(self, at: int, runs: list[Run]) -> Iterator[Found]:
+        """Before all else, since a name may hold a number or any word at all."""
+        token = say.TOKEN.match(self.text, at)
+        for words, key, end in [*runs, *([Run(token[0], name_key(token[0]), token.end())] if token else [])]:
+            if key in self._characters and (self._last() is not Kind.NAME or not matches(words, self._traits.values())):
+                yield Kind.NAME, [self._characters[key]], end, False
+
     def _throw(self, at: int) -> Iterator[Found]:
-        if found := say.DICE.match(self.plain, at):
-            faces = say.faces(found)
+        letter, second = self.plain[at], self.plain[at + 1 : at + 2]
+        patterns = (
+            [say.FACES_IN_WORDS]
+            if letter.isalpha()
+            else [say.FIVE_DIGITS, *[say.FIVE_FACES] * (not (letter + second).isdigit())]
+        )
+        for dice in filter(None, (pattern.match(self.plain, at) for pattern in patterns)):
             # Four digits are a slip of the finger, unless the dice are already given: "finds 1234 crowns".
-            if len(faces) == 5 or not self._has_event or self._last() is Kind.NAME:
-                yield Kind.DICE, faces, found.end(), False
+            faces, is_extra = say.faces(dice), self._has_event and self._last() is not Kind.NAME
+            if not is_extra or (len(faces) == 5 and "," not in dice[0][2:3]):
+                yield Kind.DICE, faces, dice.end(), False
         for kind, pattern in ((Kind.SUM, say.SUM), (Kind.TOTAL, say.TOTAL)):
             if found := pattern.match(self.plain, at):
                 yield kind, say.amount(found), found.end(), self._in_prose and self._has_event
 
-    def _effect(self, at: int) -> Iterator[Found]:
+    def _effect(self, at: int, runs: list[Run]) -> Iterator[Found]:
         if found := say.STEPS.match(self.plain, at):
             yield Kind.STEPS, say.signed(found), found.end(), False
         if found := say.RATING.match(self.plain, at):
@@ -138,121 +153,108 @@ class Scanner:
         if found := say.DIFFICULTY.match(self.plain, at):
             yield Kind.DIFFICULTY, str(say.amount(found)), found.end(), bool(found["loose"])
         lead = say.AGAINST.match(self.plain, at)
-        for words, end in self._runs(lead.end() if lead else at):
-            if is_difficulty(self.sheets, words):
+        for words, key, end in self._runs(lead.end()) if lead else runs:
+            if key[0].isalpha() and is_difficulty(self.sheets, words):
                 end += self.plain.startswith("+", end) and not self.plain[end + 1 : end + 2].isdigit()
-                named = not words[-1].isdigit()
-                if lead or named or words[0].isalpha():
-                    yield Kind.LEVEL if named and not lead else Kind.DIFFICULTY, words, end, False
+                yield Kind.DIFFICULTY if lead or key[-1].isdigit() else Kind.LEVEL, words, end, False
 
-    def _change(self, at: int) -> Iterator[Found]:
+    def _change(self, at: int, runs: list[Run]) -> Iterator[Found]:
         """`health-3`, `-3 health`, `loses 3 health`, `takes 3 damage` and `heals 3`."""
-        for words, end in self._runs(at):
-            found = say.AFTER_HELD.match(self.plain, end)
-            tight = bool(found and found["sign"] and found.start("sign") == end)
-            if found and self._is_held(words, tight or not (self._in_prose or self._has_event)):
-                yield (
-                    Kind.CHANGE,
-                    Change(words, *say.operation(found)),
-                    found.end(),
-                    not found["sign"] and self._in_prose,
-                )
-        if not (found := say.BEFORE_HELD.match(self.plain, at)):
-            return
-        verb, counted = found["verb"] or "", found["n"] not in ("a", "an")
-        operator = say.OPERATORS.get(found["sign"]) or say.direction(verb)
-        if (not operator and not found["n"].isdigit() and not verb.startswith("t")) or (self.has_dice and not counted):
-            return
-        for words, end in self._runs(found.end()):
-            if self._is_held(words, False):
-                hurt = say.is_harm(words) or (verb.startswith("t") and say.is_health(words))
-                operator = "-=" if hurt and not verb.startswith(say.HEALS) else operator
-                if operator or counted:
-                    loose = not found["sign"] or found["sign"] + " " in found[0]
-                    yield Kind.CHANGE, Change(words, operator, str(say.amount(found))), end, loose
-        if verb.startswith(say.HEALS) and counted:
-            yield Kind.CHANGE, Change("hp", "+=", str(say.amount(found))), len(found[0].rstrip()) + at, True
-
-    def _modifier(self, at: int) -> Iterator[Found]:
-        if found := say.MODIFIER.match(self.plain, at):
-            yield Kind.MODIFIER, say.signed(found), found.end(), bool(re.fullmatch(r"-\s+\d+", found[0]))
-
-    def _exact_name(self, at: int) -> Iterator[Found]:
-        """Before all else, since a name may hold a number or any word at all."""
-        token = say.TOKEN.match(self.text, at)
-        for words, end in [*self._runs(at), *([(token[0], token.end())] if token else [])]:
-            name = self._by_key.get(name_key(words))
-            if name and (self._last() is not Kind.NAME or not matches(words, self._traits)):
-                yield Kind.NAME, [name], end, False
-
-    def _word(self, at: int, word: str) -> Iterator[Found]:
-        last, expected = self._last(), not self._in_prose and (not self._has_event or self._sides)
-        if word in say.EVERYONE and not (word == "all" and self._in_prose):
-            yield Kind.NAME, [PARTY], at + len(word), False
-        readers: list[Callable[[int, bool], Iterator[Found]]] = [self._name, self._trait]
-        for read in readers[:: -1 if last is Kind.NAME or (self.terms and not self._sides) else 1]:
-            yield from read(at, expected and (word not in say.GLUE or self._stands_alone(at + len(word), word)))
-        for words, end in self._runs(at):
-            if name_key(words) in map(name_key, self.sheets.ruleset.tiers):
-                yield Kind.TIER, words, end, False
-
-    def _stands_alone(self, end: int, word: str) -> bool:
-        """`her 30 65421` is Herbs, and `a 65421` at the start is Ada."""
-        return (not self.terms or (len(word) > 2 and word not in say.ROLLS)) and bool(say.A_TERM.match(self.plain, end))
-
-    def _name(self, at: int, expected: bool) -> Iterator[Found]:
-        for words, end in self._runs(at):
-            found, last = matches(words, self._characters), name_key(words).split()[-1]
-            whole = [name for name in found if last in say.WORD.findall(name_key(name))]
-            expected_here = expected and (
-                self._sides or all(term.kind is not Kind.NAME for term in self.terms) or self._listing()
+        for run in runs:
+            by_its_start = self.plain[run.end : run.end + 1] in ("+", "-", "=") or not (
+                self._in_prose or self._has_event
             )
-            if " " in words and not whole and (last.isdigit() or matches(last, self._traits)):
-                continue  # the last word belongs to the roll
-            if whole and words.lower() not in say.SMALL:
-                yield Kind.NAME, whole, end, False
-            elif found and (expected_here or (not self._in_prose and say.A_THROW.match(self.plain, end + 1))):
-                if words.lower() not in say.SMALL or say.A_TERM.match(self.plain, end):
-                    yield Kind.NAME, found, end, False
-
-    def _trait(self, at: int, expected: bool) -> Iterator[Found]:
-        for words, end in self._runs(at):
-            key = name_key(words)
-            if key in map(name_key, self._traits) or (
-                expected and matches(words, self._traits) and key not in say.SMALL
-            ):
-                yield Kind.TRAIT, words, end, False
-            for stem in say.stems(key) if key not in say.GLUE else ():
-                if any(
-                    name_key(trait) in (stem, stem + "e", stem + "ing", stem + "s", stem + "ion")
-                    for trait in self._traits
-                ):
-                    yield Kind.TRAIT, stem, end, stem != key
-
-    def _is_held(self, words: str, by_its_start: bool) -> bool:
-        key = name_key(words)
-        if any(name_key(name) in say.forms(key) for name in self._held) or say.is_alias(key):
-            return True
-        clash = (
-            key in say.GLUE or (matches(words, self._traits) and self.has_dice) or key in map(name_key, self._traits)
+            if self._is_held(run, by_its_start) and (found := say.AFTER_HELD.match(self.plain, run.end)):
+                loose = not found["sign"] and self._in_prose
+                yield Kind.CHANGE, Change(run.words, *say.operation(found)), found.end(), loose
+        is_possible = any(
+            word in self.plain
+            for word in (*say.HEALS, "hp", "hit", "dam", "dmg", "exp", *(key[:3] for key in self._held))
         )
-        return by_its_start and not clash and bool(matches(words, self._held)) and not matches(words, self._characters)
+        if not is_possible or not (found := say.BEFORE_HELD.match(self.plain, at)):
+            return
+        verb, is_one, amount = found["verb"] or "", found["n"] in ("a", "an"), str(say.amount(found))
+        operator = say.OPERATORS.get(found["sign"]) or say.direction(verb)
+        if is_one and (self.has_dice or not operator):
+            return  # "fires an arrow" is what the roll was for
+        for run in self._runs(found.end()):
+            hurts = say.is_harm(run.key) or (verb.startswith(("t", "suf")) and say.is_health(run.key))
+            operator = "-=" if hurts and not verb.startswith(say.HEALS) else operator
+            if self._is_held(run, False) and (
+                operator or found["n"].isdigit() or (not self.has_dice and not self._has_event)
+            ):
+                yield Kind.CHANGE, Change(run.words, operator, amount), run.end, not found["sign"] or "- " in found[0]
+        if verb.startswith(say.HEALS) and not is_one:
+            yield Kind.CHANGE, Change("hp", "+=", amount), at + len(found[0].rstrip()), True
 
-    def _runs(self, at: int) -> list[tuple[str, int]]:
-        """The next few words, longest run first, each with its end. A last 's is passed over."""
-        runs, end = [], at
+    def _word(self, word: str, end: int, runs: list[Run]) -> Iterator[Found]:
+        if word in say.EVERYONE and not (word == "all" and self._in_prose):
+            yield Kind.NAME, [PARTY], end, False
+        # `her 30 65421` is Herbs, and `a 65421` at the start is Ada.
+        stands_alone = (not self.terms or (len(word) > 2 and word not in say.ROLLED)) and say.A_TERM.match(
+            self.plain, end
+        )
+        expected = (
+            not self._in_prose
+            and (not self._has_event or self._sides)
+            and (word not in say.SMALL or bool(stands_alone))
+        )
+        names, traits = self._name(runs, expected), self._trait(runs, expected)
+        yield from (
+            chain(traits, names)
+            if self._last() is Kind.NAME or (self.terms and not self._sides and not self._listing())
+            else chain(names, traits)
+        )
+        for run in runs:
+            if run.key in map(name_key, self.sheets.ruleset.tiers):
+                yield Kind.TIER, run.words, run.end, False
+
+    def _name(self, runs: list[Run], expected: bool) -> Iterator[Found]:
+        """By a whole word of it anywhere; by its start only where a name is expected."""
+        expected &= self._sides or self._listing() or all(term.kind is not Kind.NAME for term in self.terms)
+        for words, key, end in runs:
+            found, last = self._named(words), key.split()[-1]
+            whole = [name for name in found if last in (word[0] for word in say.WORD.finditer(name_key(name)))]
+            if whole and key not in say.SMALL:
+                yield Kind.NAME, whole, end, False
+            elif " " in key and (last.isdigit() or matches(last, self._traits.values())):
+                continue  # the last word belongs to the roll
+            elif found and (
+                expected or (not self._in_prose and key not in say.SMALL and say.A_THROW.match(self.plain, end + 1))
+            ):
+                yield Kind.NAME, found, end, False
+
+    def _trait(self, runs: list[Run], expected: bool) -> Iterator[Found]:
+        for words, key, end in runs:
+            if key in self._traits or (expected and matches(words, self._traits.values())):
+                yield Kind.TRAIT, words, end, False
+            if key not in say.GLUE and (trait := self._stems.get(say.stem(key))):
+                yield Kind.TRAIT, say.stem(key), end, not trait.startswith(key)
+
+    def _named(self, words: str) -> list[str]:
+        return matches(words, self._characters.values()) if name_key(words) in self._all_names else []
+
+    def _is_held(self, run: Run, by_its_start: bool) -> bool:
+        if self._held.intersection(say.forms(run.key)) or say.is_alias(run.key):
+            return True
+        if not by_its_start or run.key in say.GLUE or run.key in self._traits or not matches(run.key, self._held):
+            return False
+        return not self._named(run.words) and not (self.has_dice and matches(run.key, self._traits))
+
+    def _runs(self, at: int) -> list[Run]:
+        """Those that start here, longest first. A last 's is passed over."""
+        runs, end = list[Run](), at
         for _ in range(self._longest):
             if not (found := say.NEXT_WORD.match(self.plain, end)) or (end == at and found.start(1) != at):
                 break
             end = found.end()
-            if found[1].endswith("'s"):
-                runs.append((self.text[at : end - 2], end))
-            runs.append((self.text[at:end], end))
+            for words in [self.text[at : end - 2]] * found[1].endswith("'s") + [self.text[at:end]]:
+                runs += [Run(words, key, end)] if (key := name_key(words)) else []
         return runs[::-1]
 
     def _last(self) -> Kind | None:
-        return next((term.kind for term in reversed(self.terms) if term.kind not in (Kind.GLUE, Kind.STOP)), None)
+        return next((term.kind for term in reversed(self.terms) if term.kind not in MEANINGLESS), None)
 
     def _listing(self) -> bool:
         """`jain,ma health-2`"""
-        return [term.value for term in self.terms[-1:]] == [","] and self._last() is Kind.NAME
+        return self._last() is Kind.NAME and self.terms[-1].kind in MEANINGLESS and self.terms[-1].value in say.LISTING

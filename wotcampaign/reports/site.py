@@ -12,7 +12,7 @@ _COMMENTS = {".html": "<!-- {} -->\n", ".js": "/* {} */\n"}
 
 
 def write_site(folder: Path, pages: Iterable[Page]) -> list[Path]:
-    """The old chronicle stays whole until the new one is ready; then it is replaced page by page, and nothing else is."""
+    """The old chronicle stays whole until the new one is ready; then its pages, and nothing else, are replaced."""
     draft, names = folder / DRAFT, []
     try:
         shutil.rmtree(draft, ignore_errors=True)  # left by a run that was killed, perhaps with the GM's pages

@@ -100,7 +100,8 @@ def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: 
         moments.append(moment)
         if (who := entry.subject) and (moment.changes or who not in latest):
             latest[who] = teller.characters([sheets.characters[who]])
-        about |= {moment.anchor: sheet for sheet in latest.get(who or 0, ())}
+        for sheet in latest.get(who or 0, ()):  # none, for players, if it is an NPC's
+            about[moment.anchor] = sheet
         if isinstance(roll := entry.event, Roll):
             milestones += firsts(moment, roll, tally)
             tally.apply(entry)
