@@ -22,8 +22,8 @@ wins. Several matches are an error, never a guess. |
 | `--json` | One JSON document on stdout. A command that logs something prints its first event, with all of them \
 under `events`. |
 | Errors | `Error:` and `Hint:` on stderr; exit 2 for usage and 1 otherwise. Nothing is written. |
-| Doubts | Words that could mean several things are [asked about](typing.md). With no terminal, or with `--json`, that is \
-an error that lists the commands to choose from. |
+| Doubts | Words that could mean several things are [asked about](typing.md). With no terminal, or with \
+`--json`, that is an error that lists the commands to choose from. |
 | Colour | Only on a terminal, and never when `NO_COLOR` is set. |
 | Completion | For bash: `eval "$(_WOT_COMPLETE=bash_source wot)"`. For zsh or fish, `zsh_source` or `fish_source`. |
 """

@@ -73,7 +73,9 @@ def _readings(
             with file.transaction(dry_run=True) as tx:
                 *_, receipt = (run(tx, each) for each in (*earlier, reading))
         except DoubtError as inner:
-            deeper = _readings(file, reading, inner, earlier, errors, depth - 1) if depth else ()
+            if not depth:
+                raise doubt from None  # to leave this reading out would make another look like the only one
+            deeper = _readings(file, reading, inner, earlier, errors, depth - 1)
             yield from (found._replace(sure=found.sure and doubt.sure_if_alone) for found in deeper)
         except CampaignError as error:
             errors.append(error)

@@ -19,6 +19,9 @@ def read_changes(phrase: Phrase) -> list[Clause]:
         _take_signed_number(phrase, place)
     for place in phrase.find(Kind.CHANGE):
         _take_change(phrase, place, rolls)
+    for place in [] if rolls else phrase.find(Kind.NUMBER):
+        if phrase[place + 1].kind is not Kind.WORD and phrase[place - 1].kind is not Kind.WORD:
+            phrase.choose(f"{phrase.quote(place)} does not say what it changes.", None, complete=False)
     return [] if rolls or not phrase.said.changes else _take_others(phrase)
 
 

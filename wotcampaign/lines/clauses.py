@@ -80,5 +80,5 @@ class Line(NamedTuple):
             if len(notes) > 1 and clause.note:
                 words.append(as_word(clause.note, always=True))
         if len(notes) == 1 and (note := notes.pop()):
-            changes |= {"note": note, "as_typed": find_mark(note) is not None}
+            changes |= {"note": note, "as_typed": find_mark(note) is not None and not self.secret}
         return changes | {"words": tuple(words)}

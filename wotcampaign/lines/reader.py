@@ -48,7 +48,8 @@ class _Reader:
         secret = self._take_marks()
         self.names = self.names._replace(secret=self.names.secret or secret)
         if self._is_bare():
-            return self._without_dice()._replace(secret=secret)
+            line = self._without_dice()
+            return line._replace(secret=secret or line.secret)
         self._mend_a_name()
         phrases, clauses = self._phrases(), list[Clause]()
         for phrase in phrases:
@@ -86,14 +87,14 @@ class _Reader:
                 return True
             secret = True
             self._scan(mark.rest)
-        name = next((term for term in self.terms if term.kind is Kind.NAME), None)
-        if (
-            not secret
-            and not self.names.secret
-            and not self._is_bare()
-            and (label := unknown_label(self.text[: name.start if name else 0]))
-        ):
-            return self.choose(f"{quoted(label)} may mean to hide the line.", True, False, complete=False)
+        lead = list(takewhile(lambda term: term.kind in (Kind.WORD, *MEANINGLESS), self.terms))
+        rest = self.terms[len(lead) :]
+        words = [term for term in lead if term.kind is Kind.WORD]
+        if words and any(term.kind is Kind.NAME for term in rest) and self.form.command != "call":
+            closing = "".join(term.value for term in lead[lead.index(words[-1]) :] if term.kind is Kind.STOP)
+            label = unknown_label(self.text[: words[-1].end] + closing)
+            if label and not (secret or self.names.secret or self._is_bare()):
+                return self.choose(f"{quoted(label)} may mean to hide the line.", True, False, complete=False)
         return secret
 
     def _masked(self) -> str:
@@ -157,6 +158,9 @@ class _Reader:
             ):
                 for clause in rolls:
                     vars(clause).update({part: getattr(giving[0], part) for part in parts})
+            elif unclear and parts[0] == "trait":  # say so, or this reading would be asked about again
+                for clause in (clause for clause in rolls if clause is not giving[0]):
+                    clause.trait = next((call.trait for call in self.names.sheets.calls), None)
 
     def _without_dice(self) -> Line:
         kinds = [term.kind for term in self.terms if term.kind not in MEANINGLESS]
@@ -174,7 +178,9 @@ class _Reader:
         ):
             # A secret cannot leak by being taken for a note, but it could be a change that was mistyped.
             doubt = f"{quoted(self.text)} is no command, roll or change."
-            return self.choose(doubt, note, complete=self.names.secret and not numbered)
+            mark = find_mark(self.text)
+            notes = [note] if self.names.secret or mark else [note, note._replace(secret=True)]
+            return self.choose(doubt, *notes, complete=self.names.secret and not numbered)
         doubt = f"{quoted(self.text)} has no dice, and could mean several things."
         if head != kinds and not say.A_CHANGE.search(self.text) and self.choose(doubt, False, True, complete=False):
             return note

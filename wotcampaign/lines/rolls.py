@@ -191,6 +191,9 @@ class _Roll:
         elif not self.said.difficulty and (term.kind is Kind.LEVEL or (number >= SMALL and not counts)):
             called = self.call.difficulty if self.call and self.call.trait in (None, self._trait) else None
             self.said.difficulty = value if number != called and self.choose(doubt, True, False) else None
+        elif term.kind is Kind.NUMBER and 0 < number < SMALL and not counts and self.command not in ("call", "odds"):
+            doubt = f"{phrase.quote(place)} could be a modifier, or part of the note."
+            self.modifiers += filter(None, [self.choose(doubt, 0, number, -number)])
 
     def _take_number(self, place: int) -> None:
         """A number by itself is the difficulty, unless it could as well be something else."""

@@ -21,7 +21,7 @@ _ASKING = r"(?:please )?(?:keep|make|mark) (?:this |that |it )?(?:one |as |a )*"
 # These speak of the table and not of the story, so they are never prose.
 _PHRASE = "|".join(
     (
-        rf"(?:for |only |just )*{_GM}[-_ ]?(?:eyes?[- ])?(?:only|eyes|notes?|secret|info|roll|knowledge)",
+        rf"(?:for |only |just )*{_GM}[-_ ]?(?:eyes?[- ])?(?:only|eyes|notes?|secret|info|roll|knowledge|alone)",
         rf"(?:(?:only |just )?for|only|/?w(?:hisper)?(?: to)?) {_GM}",
         r"(?:for )?(?:my eyes|me) only|(?:just|only) for me|note to self|off the record|not public|blind ?roll",
         rf"(?:(?<=/)|^)(?:gr|br)|behind (?:my|the gm'?s?) screen|{_KEEP} from {_PLAYERS}",
@@ -47,9 +47,20 @@ _MARK = Pattern(rf"(?<![\w']){_ANY}(?:\s(?:note|roll|please|pls))?(?![\w'])", _C
 _LEAD = Pattern(
     rf"[^\w\"'🔒🤫]*(?:(?:for |only )*{_GM}[-_ ]?(?:eyes[- ])?only|{_WORD}|gm|dm|{_PHRASE})(?!\w)[^\w\"'/]*", _CLUES
 )
-# What a person sets apart from a text: in brackets, before a colon at its start, or after a dash at its end.
-_ASIDE = Pattern(r"[(\[{]([^()\[\]{}]{2,60})[)\]}]|^\W*([^:\n]{2,30}):|-\s*([^-\n]{2,40})$", "( [ { : -")
-_OF_THE_TABLE = Pattern(r"\b(?:players?|pcs|[gd]m|aloud|recap|unaware|unknown to|(?:n'?t|not|nobody|no one) knows?)\b")
+# No list of marks is complete, so a clause is asked about if it speaks of the table and of keeping something back.
+_CLAUSE = Pattern(
+    r"[^.,;:!?()\[\]{}\n]+", "player pcs table recap aloud log know me self hush wrap low redact classif quiet"
+)
+_TABLE = Pattern(r"\b(?:players?|pcs|recap|aloud|public(?:ly)?|(?<!the )table|the log)\b")
+_BACK = Pattern(r"(?:\b(?:no|not|never|off|out|from|hid\w+|un\w{4,}|invisible|omit|redact|withhold|dont|cant)|n't)\b")
+_IDIOM = Pattern(
+    r"\b(?:stays? with me|to myself|only me|but me|between (?:you and me|us)\W*$|under wraps|down[- ]low|on the quiet"
+    r"|hush[- ]hush|redact|classified)\b"
+)
+_UNAWARE = Pattern(
+    r"[(\[][^()\[\]]*(?:unaware|\b[gd]m\b|(?:n'?t|\bnot|nobody|no one) (?:to )?knows?)[^()\[\]]*[)\]]", "( ["
+)
+_AT_AN_END = Pattern(r"^\W*(\w{4,8})\b|\b(\w{4,8})\W*$")
 
 _OPENS = Pattern(r"(?:^|\n|[^\w\s'\"-]|(?<!\w)-|--)[\s\"]*$")
 _CLOSES = Pattern(r"[ \t\x1f\"]*(?:$|\r?\n|[^\w\s'\"-]|-(?!\w))")
@@ -72,6 +83,19 @@ _LEADS_TO = {
     "private": rf"\b(?:{_BEING}|somewhere|something|a)|{_KEEPING}",
     "keep": r"\b(?:to|will|must|they|we|can|'ll)",
 }
+_NOT_SLIPS = (
+    "secret",
+    "secrets",
+    "secretly",
+    "private",
+    "privates",
+    "hidden",
+    "hide",
+    "pirate",
+    "secure",
+    "sect",
+    "seer",
+)
 BLANK = "␣"
 _DASHES = "-‐‑‒–—―−"
 
@@ -88,7 +112,7 @@ def find_mark(text: str, masked: str | None = None) -> Mark | None:
     if masked.count("||") > 1:  # a spoiler, as a chat marks it
         return Mark(True, "||", " ".join(text.replace("||", " ").split(" ")).strip())
     marks = [mark for found in _MARK.finditer(masked) if (mark := _judge(text, masked, found))]
-    return max(marks or _doubtful_asides(text, masked), key=lambda mark: mark.sure, default=None)
+    return max(marks or _doubtful(text, masked), key=lambda mark: mark.sure, default=None)
 
 
 def leading_mark(text: str) -> tuple[str, str]:
@@ -98,9 +122,10 @@ def leading_mark(text: str) -> tuple[str, str]:
 
 
 def unknown_label(lead: str) -> str:
-    """What stands before a roll or a change and is set apart from it. It is no story, so it may be a mark."""
-    is_label = re.search(r"^\s*[/!#]\w|[^\W\d].*[:)\]]\W*$", lead) and not re.search(r"\d:\d\d|\d\W*$", lead)
-    return lead.strip() if is_label else ""
+    """Words before a roll or a change that are set apart from it, or are just one. They may be a mark."""
+    return (
+        lead.strip() if re.search(r"^\W*\w+\W*$|^\s*[/!#]\w|[-,:)\]]\W*$", plain(lead)) and ":" not in lead[:4] else ""
+    )
 
 
 def _judge(text: str, masked: str, found: re.Match[str]) -> Mark | None:
@@ -141,15 +166,17 @@ def _qualifies(words: str, before: str, rest: str) -> bool:
     return is_adverb or (BLANK in rest and not re.search(rf"(?:{_OWNED}|\b{_BEING})\s+$", before))
 
 
-def _doubtful_asides(text: str, masked: str) -> Iterator[Mark]:
-    """No list of marks is complete. An aside that speaks of the table, or that is nearly a mark, is asked about."""
-    for found in _ASIDE.finditer(masked):
+def _doubtful(text: str, masked: str) -> Iterator[Mark]:
+    for found in _AT_AN_END.finditer(masked):
         start, end = found.span(found.lastindex or 0)
-        words = masked[start:end].strip()
-        if words.isalpha() and words != "secrets" and near(words, ("secret", "private", "hidden"), 0.8):
-            yield Mark(False, text[start:end], _without(text, start, end))
-        elif _OF_THE_TABLE.search(words):
-            yield Mark(False, text[start:end], text)
+        word = masked[start:end]
+        if word[0] in "sph" and word not in _NOT_SLIPS and near(word, ("secret", "private", "hidden"), 0.8):
+            yield Mark(False, text[start:end], _without(text, start, end))  # `secert`
+    clauses = [
+        c for c in _CLAUSE.finditer(masked) if _IDIOM.search(c[0]) or (_TABLE.search(c[0]) and _BACK.search(c[0]))
+    ]
+    for found in (*clauses, *_UNAWARE.finditer(masked)):
+        yield Mark(False, text[found.start() + found[0].rfind(BLANK) + 1 : found.end()].strip() or text, text)
 
 
 def _without(text: str, start: int, end: int) -> str:

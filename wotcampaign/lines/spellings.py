@@ -35,7 +35,7 @@ QUALIFIERS = _words("max maximum temp not no")
 # Words that join the parts of a line. They are text only beside other words.
 GLUE = ROLLED | VERSUS | OWNING | _words("roll get a an and for on at of to in is was it it's my using uses tries try")
 GLUE |= _words("attempts does do check test skill rating dice die result request reason each whole then now ok okay so")
-GLUE |= _words("just comes please me give by as while")
+GLUE |= _words("just comes please me give by as while again")
 # Words that a number before them is not counting, and that stand for nobody's name.
 SMALL = GLUE | ALSO | _words("up down into onto over under across past through from off out but or because since due")
 SMALL |= _words("after before when he she they this that not no again thanks")
@@ -63,6 +63,8 @@ A_THROW = Pattern(r"\d{5}|\d(?:\W{1,6}\d){4}|(?<![\w+-])=\s*\d|\b(?:sum|total)\W
 
 _FACE = "(?:one|two|three|four|five|six)"
 _BETWEEN = r"\s*[,;]\s*(?:and\s+)?|[\])]\s*[\[(]"
+# With no dice in the line: `jain loses 1`.
+BY_HOW_MUCH = Pattern(rf"(?P<verb>loo?ses?|lost|gains?|takes?) (?P<n>{_N})", "los loo gain take")
 FIVE_DIGITS = Pattern(r"[(\[{]?(?P<n>\d{5,}|[1-9]{4}|[1-6]{2},[1-6]{3})(?!\w|[.:]\d)[)\]}]?")
 FIVE_FACES = _any(
     "",
@@ -104,10 +106,11 @@ RATING = _any("rating skill", rf"(?:rating|skill){_IS}(?P<n>\d{{1,3}}){_END}")
 _SIGN = r"(?:[-+]\s*|(?:plus|minus|negative) )"
 _MOD = r"(?:mod(?:ifier)?|bonus|penalty|malus)"
 MODIFIER = _any(
-    "+ - plus minus negative mod bonus penalty malus",
+    "+ - plus minus negative mod bonus penalty malus add subtract off away",
     rf"{_MOD}{_IS}{_SIGN}?(?P<n>{_N})",
     rf"(?:{_SIGN}(?P<n>(?=\d){_N})|(?:plus|minus) (?P<words>{_N}))(?:\s+{_MOD}\b(?!\s*[-+:]))?",
     rf"(?P<n>{_N})(?:[- ]points?)? (?:bonus|penalty)\b",
+    rf"(?P<loose>add|subtract|(?:knock|take) (?:off|away)) (?P<n>{_N})",
 )
 _TIER = r"(?:tier|teir|tear)s?"
 _WAY = "(?:up|down|higher|lower|better|worse)"
@@ -146,7 +149,7 @@ def amount(found: re.Match[str]) -> int:
 
 
 def signed(found: re.Match[str]) -> int:
-    lowers = re.search(r"-\s*\d|^-|minus|negative|penalty|malus|down|lower|worse", found[0])
+    lowers = re.search(r"-\s*\d|^-|minus|negative|penalty|malus|down|lower|worse|subtr|off|away", found[0])
     return -amount(found) if lowers else amount(found)
 
 

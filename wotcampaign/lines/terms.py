@@ -101,7 +101,9 @@ class Scanner:
         if self._held or not self.has_dice:
             yield from self._change(at, runs)
         if found := say.MODIFIER.match(self.plain, at):
-            yield Kind.MODIFIER, say.signed(found), found.end(), found[0][:2] == "- "
+            yield Kind.MODIFIER, say.signed(found), found.end(), found[0][:2] == "- " or bool(found["loose"])
+        if not self.has_dice and (found := say.BY_HOW_MUCH.match(self.plain, at)) and found["n"].isdigit():
+            yield Kind.MODIFIER, int(found["n"]) * (1 if found["verb"][0] == "g" else -1), found.end(), True
         if found := say.NUMBER.match(self.plain, at):
             yield Kind.NUMBER, int(found[1]), found.end(), False
         if found := say.NOISE.match(self.plain, at):
