@@ -47,6 +47,11 @@ def test_every_script_is_tested():
     assert {script.stem for script in SCRIPTS.glob("*.txt")} == {MIST, SEA}
 
 
+@pytest.mark.parametrize(("name", "hash"), [(MIST, "00b84c6a455ab071"), (SEA, "3622c5a02fd3398d")])
+def test_it_logs_to_the_byte_what_the_first_release_did(ask, name, hash):
+    assert ask(name, "log --raw")[-1]["hash"].startswith(hash)
+
+
 @each_sample
 def test_it_is_four_whole_evenings(ask, name):
     sessions = [session for session in ask(name, "session list") if session["number"]]

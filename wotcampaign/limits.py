@@ -6,5 +6,6 @@ TEXT = 20_000  # characters in a note, a reason or a summary
 NUMBER = 1_000_000_000  # either side of zero
 SESSION = 100_000
 LINE = 100_000  # characters in a line of a script
+TERMS = 300  # words and marks of punctuation in a roll or a change, outside quotes
 FILE = 200 * 2**20  # bytes in a script or a file to import
 RATING = 1_000  # ratings, modifiers and difficulties; below 1111, so four dice never pass for one

@@ -2,9 +2,15 @@
 
 import os
 import sys
+from contextlib import closing
 
 import pexpect
 import pytest
+from prompt_toolkit.document import Document
+
+from wotcampaign.cli.play.completion import LineCompleter
+from wotcampaign.cli.root import wot
+from wotcampaign.cli.workspace import Workspace
 
 
 @pytest.fixture
@@ -66,3 +72,80 @@ def test_it_sees_other_writers_and_does_not_undo_them_unawares(console, mist):
     enter(console, "undo", "Undid note")
     enter(console, "undo", "Someone else has acted since")
     enter(console, "undo", "Undid scene")
+
+
+def paste(child, text, *replies):
+    child.send(f"\x1b[200~{text}\x1b[201~\r")
+    for reply in replies:
+        child.expect_exact(reply)
+
+
+def story(campaign):
+    return [(moment.text, moment.secret) for moment in campaign.log(1)][1:]
+
+
+def test_a_doubt_takes_one_key(console, mist):
+    mist.call("Climbing", 30)
+    console.send("mara 18\r")
+    for key, reply, then in (
+        ("\x1b", "Nothing was logged.", "\r"),
+        ("1", "= 30", "mara 19\r"),
+        ("n", "Nothing was", ""),
+    ):
+        console.expect(r"(?s)1   Mara rolls Climbing 12 vs 30: 3., success.*2   Mara rolls.*Press 1 to 3")
+        console.send("\x1b[9;1R")  # a terminal's report of its cursor is no answer
+        console.send(key)
+        console.expect_exact(reply)
+        ready(console)
+        console.send(then)  # Esc brings the line back, and a letter begins the next
+    enter(console, "ote goes on", "goes on")
+    assert [text for text, _ in story(mist)[1:]] == ["Mara rolls Climbing 12 vs 30: 30, success", "goes on"]
+
+
+PARAGRAPHS = "The cook lies.\n\nHe has the key, and 2 knives.\n\nMara does not know."
+
+
+@pytest.mark.parametrize("announced", [True, False])
+def test_pasted_paragraphs_are_one_note(console, mist, announced):
+    text = f"secret note {PARAGRAPHS}"
+    paste(console, text) if announced else console.send(text.replace("\n", "\r") + "\r")
+    console.expect_exact("[secret]")
+    assert story(mist) == [(PARAGRAPHS, True)]
+
+
+def test_a_paragraph_of_a_secret_is_not_taken_for_a_command(console, mist):
+    paste(console, "secret note The cook lies.\n\nNote that he has the key.", "The secret goes on", "Press 1 or 2")
+    console.send("1")
+    console.expect_exact("[secret]")
+    assert story(mist) == [("The cook lies.\n\nNote that he has the key.", True)]
+
+
+def test_pasted_commands_are_logged_whole_or_not_at_all(console, mist):
+    paste(console, "call climb 30\nmara 65217\njain 65211", "Line 2", "Nothing of the paste was logged", "3 lines")
+    assert story(mist) == []
+    console.send("\x03")
+    paste(console, "call climb 30\nmara 18\njain 65211", "Line 2: 18 could be", "Press 1 to 3")
+    assert story(mist) == []
+    console.send("1")
+    console.expect_exact("Jain, Climbing 20 vs 30")
+    assert len(story(mist)) == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("call s", ["Stealth"]),
+        ("secret call s", ["Stealth", "Shadowwalk"]),
+        ("fade s", ["Stealth", "Shadowwalk"]),
+        ("mara t", []),
+        ("character pool mara --secret t", ["Taint"]),
+        ("character ret", ["retire"]),
+        ("note --se", ["--secret", "--session"]),
+    ],
+)
+def test_tab_offers_a_secret_name_only_in_a_secret_line(mist, line, offered):
+    mist.add_character("Fade", {"Shadowwalk": 25}, npc=True, secret=True)
+    mist.set_pools("Mara", "Taint=1", secret=True)
+    with closing(Workspace(mist.path)) as workspace:
+        found = LineCompleter(wot, workspace).get_completions(Document(line), None)
+        assert sorted(completion.text for completion in found) == sorted(offered)

@@ -117,3 +117,25 @@ def test_a_failed_write_is_said_to_have_failed_and_tells_a_player_no_more(live, 
     assert "mist.wot" not in player.text
     assert not gm.is_success and "read-only" in gm.json()["message"] and "read-only" in caplog.text
     assert story(mist) == ["Climbing vs 30"]
+
+
+def test_a_mark_in_a_form_hides_it_or_is_asked_about(live, mist):
+    assert live.gm("note", text="The cook lies (GM only)")["message"] == "Secret: The cook lies"
+    asked = live.do("GM", "scene", title="Hidden Valley").json()
+    assert [button["label"] for button in asked["buttons"]] == ["Secret. Scene: Valley", "Scene: Hidden Valley"]
+    live.gm(asked["buttons"][1]["action"], **asked["buttons"][1]["fields"])
+    assert [moment.text for moment in mist.log(1, players=True)][2:] == ["Hidden Valley"]
+
+
+def test_a_remedy_is_a_button_and_no_word_of_the_terminals_is_shown(live, mist):
+    refused = live.do("GM", "call", trait="Climbng", difficulty="30").json()
+    assert (refused["hint"], [button["label"] for button in refused["buttons"]]) == (
+        "Type Climbing in full.",
+        ["Keep it as typed"],
+    )
+    assert live.gm("call", **refused["buttons"][0]["fields"])["message"] == "Climbng vs 30"
+
+
+def test_the_gms_seat_has_every_command_that_logs_and_none_that_names_a_file(live, mist):
+    assert live.gm("amend", id="last", difficulty="25")["message"] == "Amended: Climbing vs 25"
+    assert {live.do("GM", name).status_code for name in ("export", "backup", "init", "import", "character")} == {403}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from heapq import merge
+from itertools import islice
 from typing import Any
 
 from wotcampaign.app.attempts import Number
@@ -13,10 +14,10 @@ from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
 from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.corrections import follow
 from wotcampaign.campaign.edits import Edits
-from wotcampaign.campaign.events import Entry, Event, before, stamp
+from wotcampaign.campaign.events import Entry, Event, before, stamp, start_of
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import Boundary
-from wotcampaign.errors import Advice, CampaignError, Remedy
+from wotcampaign.errors import Advice, CampaignError, DoubtError, Remedy
 from wotcampaign.text import counted
 
 
@@ -42,6 +43,9 @@ def amend(
     )
     is_roll = isinstance(old.event, Roll)
     throw = read_throw(dice, sum, total) or (tx.throw() if roll and is_roll else None)
+    if throw and not is_roll and id == "last":  # a cost, or a contest's result, has come after the roll
+        rolls = islice(tx.history().story.backwards(start_of(old.session), old.position, "rolls"), 2)
+        raise DoubtError(f"The last event, #{old.origin}, is no roll.", *({"id": str(e.origin)} for e in rolls))
     said = _edits(edits)._replace(dice=throw, regrade=(regrade and is_roll) or None)
     new = _placed(tx, old._replace(secret=old.secret or secret), session, date)
     if new.session != old.session and said.character is None:
@@ -51,9 +55,9 @@ def amend(
     advice: list[Advice] = [f"Was: {moment.text}" for moment in tx.history().told([old]) if new.event != old.event]
     revisions = [(old, new)]
     if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
-        revisions += (rolls := list(_following(tx, old, new, roll)))
-        turned = {was.origin for was, now in rolls if vars(was.event)["outcome"] != vars(now.event)["outcome"]}
-        advice.append(f"{counted(len(rolls), 'roll')} graded again: {counted(len(turned), 'outcome')} changed.")
+        revisions += (graded := list(_following(tx, old, new, roll)))
+        turned = {was.origin for was, now in graded if vars(was.event)["outcome"] != vars(now.event)["outcome"]}
+        advice.append(f"{counted(len(graded), 'roll')} graded again: {counted(len(turned), 'outcome')} changed.")
         revisions.sort(key=lambda revision: revision[0] is not old and revision[0].origin not in turned)  # listed first
     elif old.event.bears_on_rolls and (session is not None or {"values", "character", "trait"} & set(said.given())):
         advice += ["Rolls already made stand.", Remedy("grade them again", f"amend {old.origin} --regrade", ready=True)]

@@ -49,9 +49,10 @@ def roll(
         who = check_name(character) if npc else _roller(tx, sheets, character)
         stance, number, call = attempt(names, who, trait, difficulty, rating, mod)
         event = decide(tx, sheets, stance, throw, number, call if difficulty is None else None, check_note(note))
-        source = (
-            [f"From the open call #{call.origin}: {call_label(sheets, call.trait, call.difficulty)}."] if call else []
-        )
+        source = []
+        if call:
+            taken = call_label(sheets, call.trait, call.difficulty) if difficulty is None else call.trait
+            source.append(f"From the open call #{call.origin}: {taken}.")
         return _receipt(tx, [tx.record(event, session, secret)], *source)
 
     throw = read_throw(dice, sum, total)

@@ -1,6 +1,7 @@
 """Notes, scenes and threads."""
 
 import re
+from itertools import chain, islice
 
 from wotcampaign import limits
 from wotcampaign.app.history import History, Id
@@ -69,31 +70,34 @@ def resolve_thread(
 
 
 def _costly_roll(history: History, session: int, text: str) -> Entry:
-    story, costly = history.story, list[tuple[Entry, Roll]]()
-    latest: dict[str, Entry] = {}  # each roller's, as no cost is meant for a roll that they have since followed
-    for count, entry in enumerate(story.backwards(start_of(session), end_of(session), "rolls")):
-        if costly and count >= _RECENT:
-            break
+    """The latest, unless the text names someone else who has just rolled."""
+
+    def is_costly(entry: Entry) -> bool:
         roll = entry.event
         assert isinstance(roll, Roll)
         # A veiled roll is taken whatever its outcome, or the choice would give that away.
-        outcome, is_latest = roll.ruling or roll.outcome, latest.setdefault(roll.roller(history.now), entry) is entry
-        if (is_latest or not costly) and (
-            roll.omen or (outcome and (outcome not in SUCCESSES or story.redactor.is_veiled(roll)))
-        ):
-            costly.append((entry, roll))
-    if not costly:
+        outcome = roll.ruling or roll.outcome
+        return bool(roll.omen or (outcome and (outcome not in SUCCESSES or history.story.redactor.is_veiled(roll))))
+
+    rolls = history.story.backwards(start_of(session), end_of(session), "rolls")
+    recent = list(islice(rolls, _RECENT))
+    if (last := next(filter(is_costly, chain(recent, rolls)), None)) is None:
         other = Remedy("name one", "--roll ID"), Remedy("open a thread with no roll", "thread add TEXT")
         raise CampaignError(f"No roll in session {session} calls for a cost.", *other)
+    latest = {moment.character or "": entry for entry in reversed([*recent, last]) for moment in history.told([entry])}
     words = re.findall(r"\w+", name_key(text))
-    mentions = {entry: at for entry, roll in costly if (at := _mention(roll.roller(history.now), words)) is not None}
-    (last, last_roll), named = costly[0], min(mentions, key=mentions.__getitem__, default=None)
-    if named is None or named is last:
+    named = sorted((at, name) for name in latest if (at := _mention(name, words)) is not None)
+    own = history.told([last])[0].character
+    if not named or named[0][1] == own:
         return last
-    if mentions[named] == 0 and last not in mentions and named.event.answers == last_roll.answers != ():
-        return named
-    which = Remedy("say which", "--roll ID")
-    raise DoubtError("The cost could follow from two rolls.", {"roll": named.origin}, {"roll": last.origin}, hint=which)
+    at, theirs = named[0][0], latest[named[0][1]]
+    together = theirs.event.answers == last.event.answers != ()
+    if together and is_costly(theirs) and at == 0 and all(name != own for _, name in named):
+        return theirs
+    if not together and not is_costly(theirs):
+        return last
+    readings = ({"roll": entry.origin} for entry in (theirs, last))
+    raise DoubtError("The cost could follow from two rolls.", *readings)
 
 
 def _mention(name: str, words: list[str]) -> int | None:

@@ -55,7 +55,7 @@ def answered_call(sheets: Sheets, trait: str | None) -> OpenCall | None:
     """The open call that a roll of this trait answers; with no trait named, the only open call."""
     if trait is None and len(sheets.calls) > 1:
         calls = listed(call_label(sheets, call.trait, call.difficulty) for call in sheets.calls)
-        raise CampaignError(f"Two calls are open: {calls}.", "Name the trait after the character.")
+        raise CampaignError(f"Two calls are open: {calls}.", f"Say which {sheets.ruleset.trait_word} is rolled.")
     for call in reversed(sheets.calls):
         if trait is None or call.trait is None or name_key(call.trait) == name_key(trait):
             return call

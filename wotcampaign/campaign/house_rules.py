@@ -15,7 +15,7 @@ _CHOICES = {"ties": ("succeed", "fail"), "omens": ("mark", "decide", "off")}
 # These sound like settings, so naming a difficulty after one would seem to do what it does not.
 _DEFAULTS = {"default", "default_difficulty", "default_target", "difficulty", "target", "dc", "tn"}
 MEANINGS = {
-    "bands": "the lowest margin of each band, best first, less the one that starts at 0",
+    "bands": "the lowest margin of each outcome, best first; success always starts at 0, so it is left out",
     "ties": "whether a margin of 0 succeeds: succeed or fail",
     "omens": "five ones and five sixes: mark (the band stands), decide or off",
     "idle_hours": "idle time after which a roll needs session start or session resume; 0 for never",
@@ -91,7 +91,7 @@ def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:
         or (rule in ("crit", *sheets.ruleset.outcomes) and value != REMOVE)
         or not (is_number(number) or value == "none")
     ):
-        raise unknown(name, rules, f"{sheets.rules} house rule", "A named difficulty takes a number: Daunting=35.")
+        raise unknown(name, rules, "house rule", "A named difficulty takes a number: Daunting=35.")
     name = check_name(name, "difficulty's name")
     if is_number(rule.removeprefix("t")) or name_key(name) in sheets.trait_names():
         raise CampaignError(f"{quoted(name)} already means a number or a trait.", "Choose another name.")

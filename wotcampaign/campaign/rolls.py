@@ -5,7 +5,7 @@ from wotcampaign.campaign.difficulties import parse_difficulty
 from wotcampaign.campaign.edits import Edits
 from wotcampaign.campaign.effects import parse_effect
 from wotcampaign.campaign.events import Entry, Event, Telling
-from wotcampaign.campaign.names import Names, find_character, pick
+from wotcampaign.campaign.names import Names, find_character, matches, pick
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.stance import Modifier, Stance, missing_rating, take_stance
@@ -179,8 +179,11 @@ class Roll(Event):
             return self.but(ruling=None, reason=None)
         if (reason := check_note(edits.reason, "reason")) is None:
             raise CampaignError("A ruling needs its reason.", Remedy("give one", "--reason WHY"))
-        labels = {name_key(o.label).replace(" ", "_"): o.key for o in sheets.ruleset.outcomes.values()}
-        return self.but(ruling=labels.get(typed) or pick(typed, sheets.ruleset.outcomes, "outcome"), reason=reason)
+        labels = {outcome.label: key for key, outcome in sheets.ruleset.outcomes.items()}
+        keys, words = matches(typed, labels.values()), typed.replace("_", " ")
+        by_key = len(keys) == 1 and words not in map(name_key, labels)
+        ruling = keys[0] if by_key else labels[pick(words, labels, "outcome")]
+        return self.but(ruling=ruling, reason=reason)
 
     def _rarity(self) -> int | None:
         """How many of the 7,776 throws give this omen; else this outcome or one further from the middle."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset, built_in
-from wotcampaign.text import name_key
+from wotcampaign.text import as_word, name_key
 
 State = TypeVar("State", "Character", "Sheets")
 
@@ -130,7 +130,7 @@ class Sheets:
 
     @property
     def example_trait(self) -> str:
-        return f"{(*self.domains, 'Climbing')[0]}={self.ruleset.example_rating}"
+        return as_word(f"{(*self.domains, 'Climbing')[0]}={self.ruleset.example_rating}")
 
     @property
     def party(self) -> list[Character]:

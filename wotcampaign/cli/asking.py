@@ -32,7 +32,7 @@ def choose(question: str, options: Sequence[tuple[str, str]]) -> int:
             say(f"      {paint(line, 'faint')}")
     keys = KeyBindings()
 
-    @keys.add(Keys.Any, eager=True)
+    @keys.add(Keys.Any)
     @keys.add(Keys.BracketedPaste)
     @keys.add("escape", eager=True)
     @keys.add("enter")
@@ -41,6 +41,8 @@ def choose(question: str, options: Sequence[tuple[str, str]]) -> int:
     @keys.add("up")
     @keys.add("backspace")
     def pressed(event: KeyPressEvent) -> None:
+        if event.app.is_done:
+            return
         if event.data.isdecimal() and len(event.data) == 1:
             if 0 < int(event.data) <= len(options):
                 event.app.exit(result=event.data)

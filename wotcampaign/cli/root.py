@@ -40,7 +40,11 @@ class Root(Commands):
         if not args[0].startswith("-") and not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
             from difflib import get_close_matches
 
+            from wotcampaign.text import as_word
+
             guess = "".join(f" Did you mean {name}?" for name in get_close_matches(args[0], self.list_commands(ctx), 1))
+            if any(map(str.isdigit, "".join(args))):
+                guess += f" For a roll or a change as the console takes it: wot do {' '.join(map(as_word, args))}"
             ctx.fail(f"No such command {args[0]!r}.{guess}")
         return super().resolve_command(ctx, args)
 

@@ -18,10 +18,9 @@ def _changes(command: options.Function) -> options.Function:
 
 
 def _read(tx: "Transaction", kind: str, changes: tuple[str, ...], given: dict[str, Any]) -> list[str]:
-    from wotcampaign.campaign.names import held_names
     from wotcampaign.lines.lists import read_changes
 
-    return read_changes(changes, kind, held_names(tx.sheets(), kind), given.pop("as_typed"))
+    return read_changes(changes, kind, tx.sheets(), given.pop("as_typed"))
 
 
 _who = click.argument("who", type=options.WHO)
@@ -52,7 +51,7 @@ def add(
     from wotcampaign.app.transaction import Receipt
     from wotcampaign.lines.lists import read_newcomer
 
-    names, sheet = read_newcomer(name, traits, several, as_typed)
+    names, sheet = read_newcomer(name, traits, tx.sheets(), several, as_typed)
     return Receipt.of(app.characters.add_character(tx, each, sheet, **given) for each in names)
 
 

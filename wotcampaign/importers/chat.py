@@ -13,7 +13,7 @@ from wotcampaign.importers.record import UNKNOWN_SPEAKER, BadRow, Findings, Reco
 from wotcampaign.text import quoted
 
 OTHER_DICE = "not five six-sided dice"
-OTHER_FORMULA = "5d6 in a formula that fits neither ruleset"
+OTHER_FORMULA = "5d6 in a formula that neither adds nor keeps dice"
 LONGEST_FORMULA = 2_000  # characters, with its label
 
 _TAG = re.compile(r"\[([^\[\]]*)\]")  # 5d6[Climbing]

@@ -110,6 +110,8 @@ def _take_others(phrase: Phrase) -> list[Clause]:
     if gifts and len(others) == 1 and say.GIVING.intersection(verbs):
         direct = phrase.word(places[0] - 1) in ("to", *say.GIVING)
         if direct or phrase.choose(f"{others[0]} may or may not be given it.", True, False):
+            if all(at in places or phrase.word(at) in say.GIVING for at in phrase.find(Kind.WORD)):
+                phrase.taken.update(phrase.find(Kind.WORD))  # the two changes say it all
             return [Clause(others, changes=gifts)]
     elif PARTY in said.who and words & say.EXCEPT:
         rest = [who.name for who in phrase.owners if who.name not in others]
@@ -143,7 +145,8 @@ def _unknown(phrase: Phrase, typed: str) -> CampaignError:
     if unsaid := matches(typed, every):
         message = f"{quoted(typed)} could mean {unsaid[0]}, which players do not know of."
         return CampaignError(message, "Type it in full.", Remedy("keep it from them", "--secret", ready=True))
-    start = Remedy("start one", f"character pool {as_word(','.join(phrase.said.who) or 'WHO')} NAME=VALUE")
+    who = as_word(",".join(phrase.said.who) or "WHO")
+    start = Remedy("start one", f"character pool {who} {as_word(typed[:1].upper() + typed[1:] + '=VALUE')}")
     return unknown(typed, every, "pool or item", start)
 
 

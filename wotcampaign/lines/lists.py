@@ -1,31 +1,44 @@
 """Reading the lists that `character` takes: `Rope Arrows=20`, `Wounded=-2`, `Mara Climbing=12`."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from wotcampaign.campaign.names import matches
+from wotcampaign.campaign.changes import REMOVE
+from wotcampaign.campaign.names import held_names, matches
+from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import DoubtError
 from wotcampaign.lines.plain import plain
 from wotcampaign.text import name_key, quoted
 
-_SHORT = re.compile(r"(.*[^\W\d])([-+])(\d+(?:\s*tiers?)?)")
+_SHORT = re.compile(r"(.*[^\W\d])\s*([-+])(\d+(?:\s*tiers?)?)")
+_SPACED = re.compile(r"(.*[^\W\d]):?\s+(\d+(?:/\d+)?)")
 _VALUE = re.compile(r"[-+]?=.*|[-+]\d.*")
+_TAKEN_AWAY = re.compile(
+    r"(?:-\s*|(?:remove|lift|clear|drop|lose|no longer|not?) )(.+)|(.+) (?:off|gone|lifted|removed|ends|ended|cured)"
+)
+_RATED = ("pools", "traits")  # these always take a value
 
 
-def read_changes(words: Sequence[str], kind: str, known: Collection[str], as_typed: bool) -> list[str]:
+def read_changes(words: Sequence[str], kind: str, sheets: Sheets, as_typed: bool) -> list[str]:
     """One change to a word. Words that could be one name, or a remark, are asked about."""
-    changes = [_spelled_out(word, kind) for word in _mended(words, kind)]
+    changes, known = _mended(words, kind, sheets), held_names(sheets, kind)
     if as_typed:
         return changes
+    found = _TAKEN_AWAY.fullmatch(plain(" ".join(words)))
+    if found and (held := matches(found[1] or found[2], known) or [found[1]] * (found[0][0] == "-")):
+        if kind == "conditions" and len(held) == 1:
+            return [f"{held[0]}={REMOVE}"]
+        taken = ({"changes": (f"{name}{how}",)} for name in held for how in ("-=1", f"={REMOVE}"))
+        raise DoubtError(f"{quoted(' '.join(words))} does not say how much is taken away.", *taken)
     for place, change in enumerate(changes[1:], 1):
         before, name = changes[place - 1], _name(change)
         together = f"{before} {change}"
         one_name = name_key(_name(together)) in map(name_key, known)
-        if "=" in before and "=" not in change and (kind in ("pools", "traits") or change[0].islower()):
+        if "=" in before and "=" not in change and (kind in _RATED or change[0].islower()):
             if not matches(name, known) and not any("=" in rest for rest in changes[place:]):
                 remark = {"changes": tuple(changes[:place]), "note": " ".join(changes[place:])}
                 raise DoubtError(f"{quoted(name)} could be a change, or the reason.", remark, _kept(changes))
-        elif "=" not in before and (one_name or before.isdigit() or kind in ("pools", "traits") or change[0].islower()):
+        elif "=" not in before and (one_name or before.isdigit() or kind in _RATED or change[0].islower()):
             if not one_name and all(name_key(_name(word)) in map(name_key, known) for word in (before, change)):
                 continue
             end = next(
@@ -42,9 +55,13 @@ def read_changes(words: Sequence[str], kind: str, known: Collection[str], as_typ
     return changes
 
 
-def read_newcomer(name: str, traits: Sequence[str], several: bool, as_typed: bool) -> tuple[list[str], list[str]]:
+def read_newcomer(
+    name: str, traits: Sequence[str], sheets: Sheets, several: bool, as_typed: bool
+) -> tuple[list[str], list[str]]:
     """The names to add, and their traits."""
-    traits = _mended(traits, "traits")
+    if traits and traits[0].isdigit():  # Trolloc 2
+        name, traits = f"{name} {traits[0]}", traits[1:]
+    traits = _mended(traits, "traits", sheets)
     more = next((at for at, word in enumerate(traits) if "=" in word), len(traits))
     if more and not as_typed:
         longer = {"name": " ".join([name, *traits[:more]]), "traits": tuple(traits[more:])}
@@ -58,28 +75,38 @@ def read_newcomer(name: str, traits: Sequence[str], several: bool, as_typed: boo
     return names if several else [name], traits
 
 
-def _mended(words: Sequence[str], kind: str) -> list[str]:
+def _mended(words: Sequence[str], kind: str, sheets: Sheets) -> list[str]:
     """Without the commas between changes, and with the spaces in `Health -= 3` closed up."""
     mended: list[str] = []
-    # A form sends them all in one field.
-    pieces = (re.findall(r"[^,=]+=\s*[^,\s]*|[^,]+", word) if word.count("=") > 1 else [word] for word in words)
-    for word in filter(None, (word.strip().removesuffix(",") for piece in pieces for word in piece)):
+    for word in filter(None, (piece.strip().removesuffix(",") for each in words for piece in _pieces(each, kind))):
         last = mended[-1] if mended else ""
-        if last.endswith("=") or (last and "=" not in last and _VALUE.fullmatch(plain(word))):
+        is_name, value = bool(last) and "=" not in last, last.partition("=")[2]
+        if last.endswith("=") or (is_name and _VALUE.fullmatch(plain(word))):
             mended[-1] += word
-        elif last and "=" not in last and word.isdigit() and kind in ("pools", "traits") and last[-1] in "+-":
-            mended[-1] += f"={word}"
+        elif is_name and kind in _RATED and re.fullmatch(r"[\d/]+", word) and not last[-1].isdigit():
+            mended[-1] = f"{last.removesuffix(':')}={word}"
+        elif value and name_key(f"{value} {word}") in map(name_key, sheets.ruleset.tiers):
+            mended[-1] += f" {word}"
         else:
             mended.append(word)
-    return mended
+    return [_spelled_out(word, kind) for word in mended]
+
+
+def _pieces(word: str, kind: str) -> list[str]:
+    """A form sends them all in one field."""
+    if word.count("=") > 1:
+        return re.findall(r"[^,=]+=\s*[^,\s]*|[^,]+", word)
+    return word.split(",") if kind in _RATED and "=" not in word else [word]
 
 
 def _spelled_out(word: str, kind: str) -> str:
-    """`Arrows-1` is `Arrows-=1`, and `Wounded-2` is `Wounded=-2`."""
-    if "=" in word or not (found := _SHORT.fullmatch(plain(word))):
-        return word
-    name = word[: found.end(1)]
-    return f"{name}={found[2]}{found[3]}" if kind == "conditions" else f"{name}{found[2]}={found[3]}"
+    """`Arrows-1` is `Arrows-=1`, `Wounded-2` is `Wounded=-2`, and `Sword 20` is `Sword=20`."""
+    if "=" not in word and (found := _SHORT.fullmatch(plain(word))):
+        name = word[: found.end(1)]
+        return f"{name}={found[2]}{found[3]}" if kind == "conditions" else f"{name}{found[2]}={found[3]}"
+    if "=" not in word and kind in _RATED and (found := _SPACED.fullmatch(word)):
+        return f"{found[1]}={found[2]}"
+    return word
 
 
 def _name(change: str) -> str:

@@ -61,6 +61,10 @@ class _Roll:
             self._take_modifier(place)
         for place in phrase.find(Kind.RATING, Kind.TIER):
             self._take_rating(place)
+        for place in (at for at in phrase.find(Kind.WORD) if phrase.word(at) in say.EDGES and not self._has_effect):
+            doubt = f"These rules have no {phrase.quote(place)}, so it can only be the note. Is a modifier missing?"
+            if phrase.word(place - 1) in ("with", "at") or not phrase.in_a_sentence(place):
+                self.choose(doubt, None, complete=False)
         modifiers = list(dict.fromkeys([sum(self.modifiers), *self.modifiers]))
         self.said.modifier = self.choose("The roll has several modifiers.", *modifiers)
         self.said.asks_for_dice = self.command in ("group", "oppose") and "roll" in map(
@@ -267,7 +271,7 @@ class _Roll:
         if phrase[place].kind is Kind.RATING or not phrase.in_a_sentence(place):
             phrase.taken.add(place)
             if (rating := self.sheets.ruleset.parse_rating(phrase[place].value)) != self._rating:
-                stated = phrase[place].kind is Kind.RATING or phrase.word(place - 1) == "rating"
+                stated = phrase[place].kind is Kind.RATING
                 self.said.rating = self.choose(
                     f"{phrase.quote(place)} is not what the sheet says.", rating, complete=stated
                 )
@@ -300,6 +304,10 @@ class _Roll:
         """What someone might say that these dice make."""
         keeps, bonus = self.sheets.ruleset.keeps(self._rating), self.sheets.ruleset.bonus(self._rating)
         return (sum(throw.dice), sum(sorted(throw.dice)[keeps.start : keeps.stop]) + bonus) if throw.dice else ()
+
+    @property
+    def _has_effect(self) -> bool:
+        return bool(self.modifiers or self.said.steps)
 
     @property
     def _trait(self) -> str | None:

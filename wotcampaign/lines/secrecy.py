@@ -23,7 +23,7 @@ _PHRASE = "|".join(
     (
         rf"(?:for |only |just )*{_GM}[-_ ]?(?:eyes?[- ])?(?:only|eyes|notes?|secret|info|roll|knowledge|alone)",
         rf"(?:(?:only |just )?for|only|/?w(?:hisper)?(?: to)?) {_GM}",
-        r"(?:for )?(?:my eyes|me) only|(?:just|only) for me|note to self|off the record|not public|blind ?roll",
+        r"(?:for )?(?:my eyes|me) only|(?:just|only) for me|(?:note )?to self|off the record|not public|blind ?roll",
         rf"(?:(?<=/)|^)(?:gr|br)|behind (?:my|the gm'?s?) screen|{_KEEP} from {_PLAYERS}",
         rf"{_NOT} (?:for|tell|show|shown to|visible to|let) (?:this |it |to )*{_PLAYERS}(?: know| see)?(?: yet)?",
         rf"{_PLAYERS} {_NOT} (?:know|see|find out)(?: this| it)?(?: yet)?",

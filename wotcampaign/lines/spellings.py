@@ -31,6 +31,7 @@ EVERYONE = _words("party everyone everybody all")
 LISTING = _words(", and & / + @")
 OWNING = _words("with her his their its the")
 GIVING = _words("give gives gave hands handed pays paid lends lent passes")
+EDGES = _words("advantage disadvantage adv disadv")
 QUALIFIERS = _words("max maximum temp not no")
 # Words that join the parts of a line. They are text only beside other words.
 GLUE = ROLLED | VERSUS | OWNING | _words("roll get a an and for on at of to in is was it it's my using uses tries try")
@@ -103,6 +104,7 @@ DIFFICULTY = _any(
     rf"(?P<n>\d+)(?:\+(?!\s*\d)| (?:{_TARGET}|to beat|needed)\b(?!\W*\d))",
 )
 RATING = _any("rating skill", rf"(?:rating|skill){_IS}(?P<n>\d{{1,3}}){_END}")
+RATED = Pattern(rf"rating\b{_IS}", "rating")  # a tier follows
 _SIGN = r"(?:[-+]\s*|(?:plus|minus|negative) )"
 _MOD = r"(?:mod(?:ifier)?|bonus|penalty|malus)"
 MODIFIER = _any(

@@ -5,8 +5,10 @@ from enum import Enum, auto
 from itertools import chain
 from typing import Any, NamedTuple
 
+from wotcampaign import limits
 from wotcampaign.campaign.difficulties import is_difficulty
 from wotcampaign.campaign.names import PARTY, Names, held_names, matches
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.lines import spellings as say
 from wotcampaign.lines.plain import plain
 from wotcampaign.lines.words import unquoted
@@ -84,6 +86,9 @@ class Scanner:
 
     def scan(self, at: int = 0) -> list[Term]:
         while found := say.START.search(self.plain, at):
+            if len(self.terms) == limits.TERMS:
+                message = f"The line has over {limits.TERMS} words and marks, too many to read as a roll or a change."
+                raise CampaignError(message, "Put its note in double quotes.", Remedy("write a note", "note TEXT"))
             kind, value, end, loose = next(self._terms_at(found.start()))
             self.terms.append(Term(kind, value, found.start(), at := end, loose))
             self._has_event |= kind in EVENTS
@@ -152,6 +157,11 @@ class Scanner:
             yield Kind.STEPS, say.signed(found), found.end(), False
         if found := say.RATING.match(self.plain, at):
             yield Kind.RATING, say.amount(found), found.end(), False
+        if self.sheets.ruleset.tiers and (found := say.RATED.match(self.plain, at)):
+            quote = say.QUOTE.match(self.plain, found.end())
+            for words, _, end in [(quote[0][1:-1], "", quote.end())] if quote else self._runs(found.end()):
+                if matches(words, self.sheets.ruleset.tiers):
+                    yield Kind.RATING, words, end, False
         if found := say.DIFFICULTY.match(self.plain, at):
             yield Kind.DIFFICULTY, str(say.amount(found)), found.end(), bool(found["loose"])
         lead = say.AGAINST.match(self.plain, at)

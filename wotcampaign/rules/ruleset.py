@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints, model_validator
@@ -25,7 +25,7 @@ _KEEP = re.compile(r"(?:lowest|(highest)) ([1-5])|all(?: 5)?")
 class HouseRules(NamedTuple):
     """What a campaign may change from one evening to the next."""
 
-    bands: tuple[int, ...] = ()  # the lowest margin of each band, best first, less the one that starts at 0
+    bands: tuple[int, ...] = ()  # the lowest margin of each band, best first, without the 0 of plain success
     ties: str = "succeed"
     omens: str = "mark"
     idle_hours: int = 8
@@ -182,6 +182,18 @@ class Ruleset(_Table):
                 if name_key(name) in taken or re.fullmatch(r"t?[-+]?\d+|.*=.*", name_key(name)):
                     raise ValueError(f"{table}: {quoted(name)} is there twice, or already means something else")
                 taken.add(name_key(name))
+        for name in (*self.domains, *self.tiers):
+            if "," in name:
+                raise ValueError(f"{'tiers' if name in self.tiers else 'domains'}: {quoted(name)} has a comma")
+        for name in set(map(name_key, self.difficulties)).intersection(HouseRules._fields):
+            raise ValueError(f"difficulties: {quoted(name)} is the name of a house rule")
+        for (_, one), (key, other) in combinations(self.outcomes.items(), 2):
+            if name_key(one.label) == name_key(other.label):
+                raise ValueError(f"outcomes.{key}.label: {quoted(other.label)} is there twice")
+        # The higher a die's place in the hand, the more it shows on average.
+        worth = [sum(place + 1 for place in keeps) for keeps in self.kept.values()]
+        if worth and worth[0] > worth[-1]:
+            raise ValueError("tiers: list them from the worst to the best")
         rating = self.default_rating
         if rating not in self.tiers if self.tiers else isinstance(rating, str) or (self.domains and rating is None):
             raise ValueError(f"default_rating: give {listed(self.tiers, 'or') or 'a number'}")

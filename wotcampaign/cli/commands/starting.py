@@ -105,6 +105,13 @@ def show_rules(file: "CampaignFile", as_json: bool) -> None:
         [(f"{rule}={rule_label(value)}", MEANINGS[rule]) for rule, value in house.items()],
         left=(0, 1),
     )
+    game, margins = sheets.ruleset, sheets.ruleset.margins(sheets.house)
+    bands = (
+        f"{each.label} from {margins[key]:+}" if key in margins else each.label for key, each in game.outcomes.items()
+    )
+    say(paint(f"Outcomes, by margin: {', '.join(bands)}"))
+    if game.tiers:
+        say(paint(f"Tiers: {', '.join(f'{tier} ({keeps})' for tier, keeps in game.tiers.items())}"))
     if sheets.domains:
         say(paint(f"Domains: {', '.join(sheets.domains)}"))
     if sheets.difficulties:
@@ -113,14 +120,17 @@ def show_rules(file: "CampaignFile", as_json: bool) -> None:
 
 @rules.command("export")
 @click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Default: standard output.")
-@with_file
-def export_rules(file: "CampaignFile", output: Path | None, as_json: bool) -> None:
+@click.option("--rules", "game", metavar="RULES", help=f"{listed(files.games(), 'or')}. Default: the campaign's.")
+@options.as_json
+@click.pass_obj
+def export_rules(workspace: Workspace, output: Path | None, game: str | None, as_json: bool) -> None:
     """Print the rules as a TOML file, to edit and give to init --rules."""
     import tomllib
 
-    from wotcampaign.app.rules import write_rules
+    from wotcampaign.app.rules import read_rules, write_rules
+    from wotcampaign.campaign.sheets import Sheets
 
-    text = write_rules(file.history().now)
+    text = write_rules(Sheets().adopt(read_rules(game)) if game else workspace.file.history().now)
     if output:
         with files.whole(output, replace=False) as draft:
             draft.write_bytes(text.encode())
