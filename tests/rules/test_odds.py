@@ -7,12 +7,14 @@ from itertools import product
 import icepool
 import pytest
 
+from tests.rules import salt
+from wotcampaign.app.rules import read_rules
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules.odds import contest_odds, moments, odds, percent
 from wotcampaign.rules.resolution import Throw, resolve
 from wotcampaign.rules.ruleset import built_in
 
-WOT, TIERS = built_in("wot"), built_in("tiers")
+WOT, TIERS, SALT = built_in("wot"), built_in("tiers"), read_rules(salt.FILE)
 THROWS = list(product(range(1, 7), repeat=5))
 KEPT = {
     "impaired": lambda dice: sorted(dice)[:2],
@@ -74,6 +76,17 @@ def test_every_tiers_throw(tier, target):
     }
 
 
+@pytest.mark.parametrize("tier", salt.KEPT)
+@pytest.mark.parametrize("target", [2, 9, 13, 34])  # at the ends, only an omen changes the outcome
+def test_every_throw_of_a_made_up_game(tier, target):
+    expected = [salt.outcome(tier, dice, target) for dice in THROWS]
+    for dice, outcome in zip(THROWS, expected, strict=True):
+        result, kept = grade(SALT, tier, target, dice), salt.KEPT[tier](dice)
+        assert sorted(face for place, face in enumerate(dice) if place not in result.dropped) == kept
+        assert (result.total, result.outcome, result.omen) == (sum(kept), outcome, OMEN.get(dice))
+    assert +Counter(odds(SALT, SALT.house, SALT.keeps(tier), target).outcomes) == Counter(expected)
+
+
 @pytest.mark.parametrize("tier", KEPT)
 def test_mean_and_variance(tier):
     mean, variance = moments(TIERS.keeps(tier))
@@ -115,6 +128,9 @@ def test_a_sum_carries_an_omen_when_only_that_hand_fits(tier):
         (TIERS, "expert", 8, (1,) * 5, TIERS.house._replace(omens="decide"), "catastrophe", "dark_ones_eyes"),
         (TIERS, "impaired", 20, (6,) * 5, TIERS.house._replace(omens="decide"), "critical", "pattern"),
         (TIERS, "expert", 8, (1,) * 5, TIERS.house._replace(omens="off"), "mixed", None),
+        (SALT, "Salted", 9, (5, 4, 3, 2, 1), SALT.house._replace(ties="fail"), "mixed", None),
+        (SALT, "Salted", 9, (4, 3, 3, 2, 1), SALT.house._replace(bands=(-1,)), "failure", None),
+        (SALT, "Salted", 13, (6,) * 5, SALT.house._replace(omens="mark"), "mixed", "pattern"),
     ],
 )
 def test_house_rules(ruleset, rating, difficulty, dice, house, outcome, omen):
