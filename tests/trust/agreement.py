@@ -12,20 +12,20 @@ def told(moment):
     return [shown.get(key) for key in ("id", "type", "session", "character", "difficulty", "rating", "outcome", "dice")]
 
 
-def expected(event, players):
+def expected(game, event, players):
     who = event["id"] if event["type"] == "character_added" else event.get("who")
     head = [None if players else event["id"], event["type"], event["session"], who and name(who)]
     if event["type"] != "roll":
         return [*head, event.get("difficulty"), None, None, None]
     if event.get("veiled"):
         return [*head, None, None, None, event["dice"]]
-    outcome, automatic = model.outcome(event)
+    outcome, automatic = game.outcome(event)
     return [*head, event["difficulty"], event["rating"], outcome, [] if automatic else event["dice"]]
 
 
 def assert_sheets(state, events):
     assert [
-        (s["name"], s["traits"]["Climbing"], s["items"].get("Arrows", 0), len(s["conditions"]))
+        (s["name"], s["traits"][model.game(events).trait], s["items"].get("Arrows", 0), len(s["conditions"]))
         for s in state.json()["characters"]
     ] == [(name(id), s["rating"], s["arrows"], len(s["conditions"])) for id, s in model.sheets(events).items()]
 
@@ -34,4 +34,4 @@ def assert_figures(statistics, events, so_far):
     assert [
         (who["name"], who["rolls"], who["outcomes"], who["streaks"]["successes"])
         for who in statistics.json()["characters"]
-    ] == [(name(id), *model.figures(events, id)) for id in model.sheets(so_far)]
+    ] == [(name(id), *model.figures(model.game(so_far), events, id)) for id in model.sheets(so_far)]

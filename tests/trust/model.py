@@ -1,15 +1,73 @@
 """A campaign as a plain list of dicts, worked out from the manual. It imports nothing from the product.
 
 A world maps each id to its event. Every question sorts it and reads it from the top; undo puts back a copy.
-Everyone has one skill, Climbing, and one item, Arrows.
+Everyone uses one trait and one item, Arrows. The first event says which game is played.
 """
 
 from collections import Counter
 from copy import deepcopy
 
+from tests.rules import salt
+
 
 class RefusedError(Exception):
     pass
+
+
+class Wheel:
+    """The machine draws ratings and difficulties as this game's numbers, and each game reads them its own way."""
+
+    rules, trait, default_difficulty = "wot", "Climbing", None
+
+    def rating(self, number):
+        return number
+
+    def difficulty(self, number):
+        return number
+
+    def shift(self, rating, steps):
+        return rating + steps
+
+    def effect(self, number):
+        """A condition's modifier, and its steps."""
+        return number, 0
+
+    def outcome(self, roll):
+        """The outcome, and whether it was automatic."""
+        need = roll["difficulty"] - roll["rating"] - roll["modifier"]
+        if not 5 <= need <= 30:
+            return "success" if need < 5 else "failure", True
+        if sum(roll["dice"]) in (5, 30):
+            return "catastrophe" if sum(roll["dice"]) == 5 else "critical", False
+        bands = ((7, "strong_success"), (0, "success"), (-4, "near_miss"), (-9, "failure"), (-99, "catastrophe"))
+        return next(name for floor, name in bands if sum(roll["dice"]) - need >= floor), False
+
+
+class Salt:
+    rules, trait, default_difficulty = salt.FILE, "Sail", 9
+    ladder = tuple(salt.KEPT)
+
+    def rating(self, number):
+        return self.ladder[(number + 1) % 4]
+
+    def difficulty(self, number):
+        return number // 2
+
+    def shift(self, rating, steps):
+        return self.ladder[min(max(self.ladder.index(rating) + steps, 0), 3)]
+
+    def effect(self, number):
+        return (0, number) if abs(number) == 1 else (number, 0)
+
+    def outcome(self, roll):
+        return salt.outcome(roll["rating"], roll["dice"], roll["difficulty"] - roll["modifier"]), False
+
+
+GAMES = {"wot": Wheel(), "salt": Salt()}
+
+
+def game(events):
+    return GAMES[events[0]["game"]]
 
 
 def story(world):
@@ -34,6 +92,7 @@ def sheets(events, misfits=None):
                 "rating": event["rating"],
                 "arrows": 0,
                 "modifier": 0,
+                "steps": 0,
                 "changes": [],
                 "conditions": [],
             }
@@ -45,10 +104,12 @@ def sheets(events, misfits=None):
         elif event["type"] == "item_changed":
             sheet["arrows"] += event["by"]
         elif event["type"] == "trait_changed":
-            sheet["rating"] = sheet["rating"] + event["by"] if "by" in event else event["to"]
+            sheet["rating"] = game(events).shift(sheet["rating"], event["by"]) if "by" in event else event["to"]
             sheet["changes"] = [*sheet["changes"], event["id"]] if "by" in event else [event["id"]]
         elif event["type"] == "condition_added":
-            sheet["modifier"] += event["by"]
+            modifier, steps = game(events).effect(event["by"])
+            sheet["modifier"] += modifier
+            sheet["steps"] += steps
             sheet["conditions"].append(event["id"])
     return found
 
@@ -57,7 +118,8 @@ def stance(world, roll):
     sheet = sheets(earlier(world, roll)).get(roll["who"])
     if sheet is None:
         raise RefusedError
-    return {"rating": sheet["rating"], "modifier": sheet["modifier"], "uses": sheet["changes"] + sheet["conditions"]}
+    rating = game(story(world)).shift(sheet["rating"], sheet["steps"])
+    return {"rating": rating, "modifier": sheet["modifier"], "uses": sheet["changes"] + sheet["conditions"]}
 
 
 def open_call(events):
@@ -69,17 +131,6 @@ def open_call(events):
         if event["type"] == "call":
             calls.append(event)
     return calls[-1] if calls else None
-
-
-def outcome(roll):
-    """The outcome, and whether it was automatic."""
-    need = roll["difficulty"] - roll["rating"] - roll["modifier"]
-    if not 5 <= need <= 30:
-        return "success" if need < 5 else "failure", True
-    if sum(roll["dice"]) in (5, 30):
-        return "catastrophe" if sum(roll["dice"]) == 5 else "critical", False
-    bands = ((7, "strong_success"), (0, "success"), (-4, "near_miss"), (-9, "failure"), (-99, "catastrophe"))
-    return next(name for floor, name in bands if sum(roll["dice"]) - need >= floor), False
 
 
 def public(world, now):
@@ -98,9 +149,9 @@ def public(world, now):
     return [event for event in events if event not in misfits]
 
 
-def figures(events, who):
+def figures(game, events, who):
     rolls = [event for event in events if event["type"] == "roll" and event["who"] == who]
-    graded = [outcome(roll) for roll in rolls if not roll.get("veiled")]
+    graded = [game.outcome(roll) for roll in rolls if not roll.get("veiled")]
     wins = "".join(
         "w" if name in ("critical", "strong_success", "success") else " " for name, auto in graded if not auto
     )
@@ -118,8 +169,9 @@ def check(world):
 
 
 class Model:
-    def __init__(self):
-        self.world = {1: {"id": 1, "type": "campaign_started", "session": 0, "secret": False, "void": False}}
+    def __init__(self, game):
+        start = {"id": 1, "type": "campaign_started", "session": 0, "secret": False, "void": False, "game": game}
+        self.world = {1: start}
         self.undos, self.redos = [], []
 
     def act(self, change):

@@ -25,21 +25,23 @@ OPENINGS = ("campaign_started", "session_started")
 CHANGES = ("trait_changed", "item_changed", "condition_added")
 
 
-def change_text(event):
+def change_text(game, event):
     if event["type"] == "condition_added":
-        return f"Curse{event['id']}x={event['by']}"
-    what = "Arrows" if event["type"] == "item_changed" else "Climbing"
+        modifier, steps = game.effect(event["by"])
+        return f"Curse{event['id']}x={modifier or f'{steps:+}tier'}"
+    what = "Arrows" if event["type"] == "item_changed" else game.trait
     return f"{what}+={event['by']}" if "by" in event else f"{what}={event['to']}"
 
 
 class Table(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, game):
         super().__init__()
+        self.game = model.GAMES[game]
         self.folder = TemporaryDirectory()
         self.path = Path(self.folder.name, "mist.wot")
-        Campaign.create(self.path, "Mist", "wot", when=EVENING).close()
+        Campaign.create(self.path, "Mist", self.game.rules, when=EVENING).close()
         self.campaign, self.other = self.connect(), self.connect()
-        self.model, self.seen = Model(), {}
+        self.model, self.seen = Model(game), {}
 
     def connect(self):
         campaign = Campaign.open(self.path)
@@ -109,21 +111,25 @@ class Table(RuleBasedStateMachine):
 
     @rule(rating=st.integers(8, 16), secret=SECRET, late=LATE)
     def add_character(self, rating, secret, late):
+        rating = self.game.rating(rating)
         event = self.new("character_added", self.session(late), secret, rating=rating)
-        self.add(event, self.campaign.add_character, name(event["id"]), {"Climbing": rating}, late=late)
+        self.add(event, self.campaign.add_character, name(event["id"]), {self.game.trait: rating}, late=late)
 
     @rule(who=PICK, type=st.sampled_from(CHANGES), by=STEP, outright=st.booleans(), secret=SECRET, late=LATE)
     def change(self, who, type, by, outright, secret, late):
         if character := self.pick(who, "character_added"):
-            value = {"to": 12 + by} if outright and type == "trait_changed" else {"by": by}
+            value = {"to": self.game.rating(12 + by)} if outright and type == "trait_changed" else {"by": by}
             event = self.new(type, self.session(late), secret, who=character["id"], **value)
             commands = (self.campaign.set_traits, self.campaign.set_items, self.campaign.set_conditions)
-            self.add(event, commands[CHANGES.index(type)], name(character["id"]), change_text(event), late=late)
+            self.add(
+                event, commands[CHANGES.index(type)], name(character["id"]), change_text(self.game, event), late=late
+            )
 
     @rule(difficulty=DIFFICULTY, secret=SECRET, late=LATE)
     def call(self, difficulty, secret, late):
+        difficulty = self.game.difficulty(difficulty)
         event = self.new("call", self.session(late), secret, difficulty=difficulty)
-        self.add(event, self.campaign.call, "Climbing", difficulty, late=late)
+        self.add(event, self.campaign.call, self.game.trait, difficulty, late=late)
 
     @rule(type=st.sampled_from(["note", "scene"]), secret=SECRET, late=LATE)
     def narrate(self, type, secret, late):
@@ -133,15 +139,15 @@ class Table(RuleBasedStateMachine):
     def roll(self, who, dice, difficulty, secret, late):
         def change(world):
             call = None if difficulty else model.open_call(model.earlier(world, roll))
-            if not (call or difficulty):
+            if not (against := difficulty or (call["difficulty"] if call else self.game.default_difficulty)):
                 raise RefusedError
-            against = {"difficulty": difficulty or call["difficulty"], "call": call and call["id"]}
-            world[roll["id"]] = roll | model.stance(world, roll) | against
+            world[roll["id"]] = roll | model.stance(world, roll) | {"difficulty": against, "call": call and call["id"]}
 
+        difficulty = difficulty and self.game.difficulty(difficulty)
         if character := self.pick(who, "character_added"):
             roll = self.new("roll", self.session(late), secret, who=character["id"], dice=list(map(int, dice)))
             given = {"dice": dice, "secret": secret, "session": roll["session"]}
-            self.act(change, lambda: self.campaign.roll(name(roll["who"]), "Climbing", difficulty, **given))
+            self.act(change, lambda: self.campaign.roll(name(roll["who"]), self.game.trait, difficulty, **given))
 
     @rule(times=st.integers(1, 3))
     def undo(self, times):
@@ -196,6 +202,7 @@ class Table(RuleBasedStateMachine):
                 if call["id"] in (event["id"], event.get("call")):
                     event["difficulty"] = difficulty
 
+        difficulty = self.game.difficulty(difficulty)
         if call := self.pick(number, "call"):
             self.act(change, lambda: self.campaign.amend(call["id"], difficulty=difficulty))
 
@@ -209,7 +216,9 @@ class Table(RuleBasedStateMachine):
 
         if (old := self.pick(number, *CHANGES)) and old.get("by", by) != by:
             new = {**old, "by": by}
-            self.act(change, lambda: self.campaign.amend(old["id"], values=[change_text(new)], regrade=regrade))
+            self.act(
+                change, lambda: self.campaign.amend(old["id"], values=[change_text(self.game, new)], regrade=regrade)
+            )
 
     @rule(number=PICK, to=PICK)
     def move(self, number, to):
@@ -270,10 +279,12 @@ class Table(RuleBasedStateMachine):
     def every_view_agrees(self):
         for players in (False, True):
             events = self.story(players)
-            assert list(map(told, self.campaign.log(players=players))) == [expected(e, players) for e in events]
+            assert list(map(told, self.campaign.log(players=players))) == [
+                expected(self.game, e, players) for e in events
+            ]
             assert_sheets(self.campaign.state(players=players), events)
             assert_figures(self.campaign.stats(players=players), events, events)
         with closing(sqlite3.connect(self.path)) as file:
             rows = file.execute("SELECT id, session, character_id, outcome FROM rolls ORDER BY session, id").fetchall()
         rolls = [event for event in self.story(False) if event["type"] == "roll"]
-        assert rows == [(roll["id"], roll["session"], roll["who"], model.outcome(roll)[0]) for roll in rolls]
+        assert rows == [(roll["id"], roll["session"], roll["who"], self.game.outcome(roll)[0]) for roll in rolls]

@@ -9,12 +9,13 @@ from tests.trust.table import Table
 from wotcampaign import CampaignError
 from wotcampaign.app import amendments, corrections
 from wotcampaign.campaign.secrets import Redactor
+from wotcampaign.rules.ruleset import Ruleset
 from wotcampaign.store.database import Database
 from wotcampaign.store.log import Log
 from wotcampaign.store.projections import Projections
 
 
-def play(histories, phases):
+def play(histories, phases, game="wot"):
     chosen = settings(
         max_examples=histories,
         stateful_step_count=30,
@@ -24,11 +25,21 @@ def play(histories, phases):
         suppress_health_check=list(HealthCheck),
         report_multiple_bugs=False,
     )
-    run_state_machine_as_test(seed(5)(lambda: Table()), settings=chosen)
+    run_state_machine_as_test(seed(5)(lambda: Table(game)), settings=chosen)
 
 
 def test_a_campaign_file_agrees_with_a_list(tiny):
     play(40 * SOAK, [Phase.generate, Phase.shrink])
+
+
+def test_so_does_one_under_made_up_rules(tiny):
+    play(15 * SOAK, [Phase.generate, Phase.shrink], "salt")
+
+
+def test_a_planted_bug_in_the_tiers_is_caught(tiny, monkeypatch):
+    monkeypatch.setattr(Ruleset, "keeps", lambda ruleset, rating: range(2, 5))
+    with pytest.raises(AssertionError):
+        play(300, [Phase.generate], "salt")
 
 
 def keep_the_players_checkpoints(real):
