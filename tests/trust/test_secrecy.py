@@ -8,19 +8,26 @@ from pathlib import Path
 import click
 import pytest
 
+from tests.trust import handouts
 from tests.trust.soak import SOAK
 from tests.trust.twins import PARTY, Twins
+from wotcampaign.app.view import View
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.secrets import Redactor
+from wotcampaign.campaign.sheets import Character
 from wotcampaign.campaign.telling import Teller
 from wotcampaign.cli.root import wot as root
 
-HISTORIES = [(("wot", "tiers")[seed % 2], seed) for seed in range(4 * SOAK)]
+HISTORIES = [(("wot", "tiers")[seed % 2], seed) for seed in range(4 * SOAK)] + [("salt", seed) for seed in range(SOAK)]
 OPENING = [
     *(
         f"character add {name} Climbing={{rating}} Stealth={{rating2}} Lore={{rating}} --player P{name}"
         for name in PARTY
     ),
-    "character add Bornhald Climbing={rating} --npc",
+    "character add Bornhald Climbing={rating} --npc --description 'Backstage zealot'",
+    "character pool Bornhald Backstage=4/4",
+    "character item Bornhald 'Backstage key'",
+    "character condition Bornhald 'Backstage limp=-1'",
     "character pool party Health=9/9",
     "session start The old tower",
 ]
@@ -153,6 +160,16 @@ def outputs(twins, twin):
     return said | written
 
 
+def compare_handouts(twins):
+    first, second = (
+        handouts.of(twins.folders[twin] / "mist.wot", [ids[twin] for ids in twins.moments[::7]]) for twin in (0, 1)
+    )
+    differing = [name for name in first if first[name] != second[name]]
+    assert not differing, "\n".join([f"A secret is handed out by {differing}, after:", *twins.script])
+    telling = [name for name, value in second.items() if handouts.holds_an_npcs_sheet(value, "Backstage")]
+    assert not telling, "\n".join([f"An NPC's sheet is handed out by {telling}, after:", *twins.script])
+
+
 def play(wot, rules, seed, secrets, steps=60):
     twins = Twins(wot, rules, seed)
     for line in OPENING:
@@ -166,6 +183,7 @@ def play(wot, rules, seed, secrets, steps=60):
     first, second = outputs(twins, 0), outputs(twins, 1)
     differing = [name for name in first | second if first.get(name) != second.get(name)]
     assert not differing, "\n".join([f"A secret shows in {differing}, after:", *twins.script])
+    compare_handouts(twins)
     assert twins.run(0, "log") != twins.run(1, "log")
     assert len(twins.moments) > steps / 2
     assert twins.run(1, "verify").status == 0
@@ -196,6 +214,39 @@ def test_a_planted_leak_of_a_veiled_result_is_caught(wot, tiny, monkeypatch):
     monkeypatch.setattr(Redactor, "is_veiled", lambda redactor, roll: False)
     with pytest.raises(AssertionError, match="A secret shows in"):
         play(wot, "wot", 0, VARIED, steps=20)
+
+
+def show_npcs(teller, characters):
+    return [who.renumbered(place) for place, who in enumerate(characters, 1)]
+
+
+def keep_npcs_changes(redactor, entry, real=Redactor.redact):
+    return entry if entry.event.type == "item_changed" and not redactor.is_secret(entry) else real(redactor, entry)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "planted", "finding"),
+    [
+        (Roll, "ids", ("call", "uses", "escapes"), "A secret is handed out by .*'rolls'.*'chapters'.*'snapshot'"),
+        (Character, "renumbered", lambda who, id: who.copy(), "A secret is handed out by .*'state'"),
+        (Teller, "characters", show_npcs, "An NPC's sheet is handed out by .*'state'"),
+        (Redactor, "redact", keep_npcs_changes, "An NPC's sheet is handed out by .*'log'"),
+    ],
+    ids=["an id in an event", "an id on a sheet", "an NPC's sheet", "a change to an NPC's sheet"],
+)
+def test_a_planted_leak_in_a_view_is_caught(wot, monkeypatch, owner, name, planted, finding):
+    twins = Twins(wot, "wot", 0)
+    twins.step("note A plot --secret", twins=(1,))
+    for line in [*OPENING, "roll Jain Climbing 30"]:
+        twins.step(line)
+    compare_handouts(twins)
+    monkeypatch.setattr(owner, name, planted)
+    with pytest.raises(AssertionError, match=finding):
+        compare_handouts(twins)
+
+
+def test_every_method_of_a_view_is_checked():
+    assert set(handouts.QUESTIONS) == {name for name in vars(View) if not name.startswith("_")}
 
 
 def test_every_command_with_a_players_output_is_checked():

@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
+from tests.rules import salt
 from wotcampaign import Campaign
 
 WORDS = {
@@ -24,6 +25,12 @@ WORDS = {
         "trait": ["Climbing", "Stealth"],
         "rating": ["untrained", "trained", "expert"],
         "difficulty": ["8", "11", "14", "20"],
+        "effect": ["-2", "+1tier", "-2tiers"],
+    },
+    "salt": {
+        "trait": ["Climbing", "Stealth"],
+        "rating": ["Green", "Salted", "'Old Hand'", "Legend"],
+        "difficulty": ["Fair", "Foul", "11", "20"],
         "effect": ["-2", "+1tier", "-2tiers"],
     },
 }
@@ -42,8 +49,10 @@ class Twins:
         self.script, self.taken = [], set()
         for folder in self.folders:
             folder.mkdir()
-            domains = ["Climbing", "Stealth", "Lore"] if rules == "tiers" else None
-            Campaign.create(folder / "mist.wot", "Mist", rules, domains, self.time).close()
+            domains = None if rules == "wot" else ["Climbing", "Stealth", "Lore"]
+            Campaign.create(
+                folder / "mist.wot", "Mist", salt.FILE if rules == "salt" else rules, domains, self.time
+            ).close()
 
     def run(self, twin, command):
         self.wot.monkeypatch.chdir(self.folders[twin])
