@@ -40,6 +40,7 @@ class Runner(Generic[Fold]):
         self.stale = False  # a write has disturbed the past, and the checkpoints after it are gone
         self._head: Cursor[Fold] | None = None
         self._doubted = False  # a checkpoint could not be believed, so the next write remakes them all
+        self._checked = False  # whether a write has looked at the latest checkpoint's seal
 
     def at(self, story: Story, upto: Position = END) -> Fold:
         """A state of the caller's own, at a position in any story."""
@@ -53,13 +54,16 @@ class Runner(Generic[Fold]):
         return self._head.state
 
     def forget(self) -> None:
-        self._head, self.stale, self.problems = None, False, []
+        self._head, self.stale, self.problems, self._checked = None, False, [], False
 
     def restart(self) -> None:
         self._head, self._doubted = Cursor(self.fold()), False
 
     def follow(self, story: Story, entries: list[Entry], replaced: list[Entry]) -> None:
         """Take in entries that have just been appended to `story`, and the versions that they replace."""
+        if self._doubted or not (self._checked or self._latest_holds()):
+            self._drop(START)
+        self._checked, self._doubted = True, False
         mine = self._in_scope(entries)
         # Hiding one kind of event can veil or hide another kind, so any revision concerns the public folds.
         disturbed = replaced if self.players else self._in_scope(replaced)
@@ -77,6 +81,15 @@ class Runner(Generic[Fold]):
             earliest = min(earliest, self.log.reach(min(grounds)))
         self._drop(earliest)
 
+    def _latest_holds(self) -> bool:
+        """New checkpoints build on it. To check them all would make a write cost more as a campaign grows."""
+        sql = """SELECT state, fold, session, place, newest FROM checkpoints WHERE fold = ?
+                 ORDER BY session DESC, place DESC LIMIT 1"""
+        try:
+            return all(seals.holds(self.fold, *row) for row in self.log.database.query(sql, (self.name,)))
+        except CampaignError:  # its text is not even UTF-8
+            return False
+
     def _drop(self, earliest: Position) -> None:
         self.log.database.query(
             "DELETE FROM checkpoints WHERE fold = ? AND (session, place) >= (?, ?)", (self.name, *earliest)
@@ -91,7 +104,7 @@ class Runner(Generic[Fold]):
 
     def _run(self, story: Story, upto: Position, writing: bool) -> Cursor[Fold]:
         cursor = self._load(story, upto)
-        if writing and self._doubted:
+        if writing and (self._doubted or not self._latest_holds()):
             self._drop(START)
             cursor, self._doubted = Cursor(self.fold()), False
         self._advance(cursor, story.entries(cursor.position, upto, self.fold.scope), writing)

@@ -6,6 +6,7 @@ from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from wotcampaign import files
 from wotcampaign.campaign.sheets import Sheets
@@ -15,7 +16,7 @@ from wotcampaign.store import seals
 from wotcampaign.store.database import REBUILD, SALVAGE, Database
 from wotcampaign.store.log import PAGE, Log, Row, link
 from wotcampaign.store.projections import Projections
-from wotcampaign.store.schema import GUARDS, PROJECTIONS
+from wotcampaign.store.schema import GUARDS, PROJECTIONS, is_current
 
 RECOVER = (
     "Go back to a backup if you have a recent one. Otherwise keep this file.",
@@ -23,8 +24,7 @@ RECOVER = (
     "Put that event right in a text editor.",
     Remedy("make a campaign of it", "init recovered.wot --from log.jsonl --rechain"),
 )
-# Whole checkpoints of another release are no fault: they are ignored, then remade. A seal covers `newest`, which
-# depends on when the checkpoint was made, so the two are compared without it.
+# Whole checkpoints of another release are no fault: they are ignored, then remade.
 _OURS = f"(instr(state, '{seals.mark(Sheets)}') OR instr(state, '{seals.mark(Tally)}') OR NOT json_valid(state))"
 
 
@@ -57,7 +57,7 @@ def verify(database: Database, progress: Callable[[int], object]) -> int:
     # The replay runs on a copy, so that it needs no write access and keeps no one waiting.
     with TemporaryDirectory() as folder, closing(_copy(database, Path(folder, "copy.wot"))) as copy:
         events = check_chain(copy)
-        stored = _digests(copy)
+        stored, current = _digests(copy), is_current(copy)
         with copy.transaction(commit=False):
             faults = [f"the {name} trigger is missing" for name in GUARDS if not _has(copy, name)]
             faults += [] if _search_index_holds(copy) else ["the search index differs"]
@@ -67,6 +67,8 @@ def verify(database: Database, progress: Callable[[int], object]) -> int:
         # A missing checkpoint is slower, never wrong.
         if table not in stored or not (stored[table] <= rows if table == "checkpoints" else stored[table] == rows):
             faults.append(f"{table} {'differs' if table in stored else 'is missing'}")
+    if not faults and not current:
+        faults.append("a table has other columns")
     if faults:
         raise CampaignError(
             f"The log is sound, but the projections do not match its replay: {', '.join(faults)}.", REBUILD
@@ -106,13 +108,18 @@ def _digests(database: Database) -> dict[str, set[bytes]]:
     """A digest of every row of every projection that exists."""
     digests: dict[str, set[bytes]] = {}
     for table in filter(lambda table: _has(database, table), PROJECTIONS):
-        columns, ours = (
-            (f"fold, session, place, substr(state, {seals.SIZE + 1})", _OURS) if table == "checkpoints" else ("*", "1")
-        )
+        columns, ours = ("fold, session, place, newest, state", _OURS) if table == "checkpoints" else ("*", "1")
         digests[table], after, size = set(), -1, 20 if table == "checkpoints" else PAGE
         while page := database.query(
             f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? AND {ours} ORDER BY rowid LIMIT {size}", (after,)
         ):
-            digests[table].update(sha256(repr(row[1:]).encode()).digest()[:12] for row in page)
+            rows = (_comparable(*row[1:]) if table == "checkpoints" else row[1:] for row in page)
+            digests[table].update(sha256(repr(row).encode()).digest()[:12] for row in rows)
             after = page[-1][0]
     return digests
+
+
+def _comparable(fold: str, session: int, place: int, newest: int, state: str) -> tuple[Any, ...]:
+    """`newest` depends on when a checkpoint was made, so a replay cannot vouch for it. Its seal does."""
+    sealed = any(seals.holds(kind, state, fold, session, place, newest) for kind in (Sheets, Tally))
+    return fold, session, place, str(state)[seals.SIZE :], sealed

@@ -22,10 +22,13 @@ def seal(fold: type, text: str, *row: object) -> str:
     return f'{mark(fold)}{digest}",{text[1:]}'
 
 
+def holds(fold: type, sealed: object, *row: object) -> bool:
+    return seal(fold, _contents(sealed), *row) == sealed
+
+
 def unseal(fold: type, sealed: object, *row: object) -> Any:
-    text = "{" + str(sealed)[SIZE + 1 :]
     try:
-        return _adapter(fold).validate_json(text) if seal(fold, text, *row) == sealed else None
+        return _adapter(fold).validate_json(_contents(sealed)) if holds(fold, sealed, *row) else None
     except ValidationError:
         return None
 
@@ -34,6 +37,10 @@ def unseal(fold: type, sealed: object, *row: object) -> Any:
 def mark(fold: type) -> str:
     """How every checkpoint of this shape begins."""
     return '{"seal":"' + sha256(f"{MEANING}{_shape(fold)}".encode()).hexdigest()[:_DIGITS]
+
+
+def _contents(sealed: object) -> str:
+    return "{" + str(sealed)[SIZE + 1 :]
 
 
 def _shape(kind: Any) -> object:
