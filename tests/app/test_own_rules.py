@@ -277,7 +277,9 @@ def test_a_mistake_is_refused_by_its_key_in_plain_words(wot, old, new, line):
 def test_a_file_that_is_missing_or_is_not_toml(wot):
     assert "tiers, wot or the name of a TOML file" in wot.fails("init saga.wot --rules bad.toml")
     Path("bad.toml").write_text("# Ours\ntitle = “Salt”", "utf-8")
-    assert re.search("bad.toml is not TOML.*line 2.*\n.*straight", wot.fails("init saga.wot --rules bad.toml"))
+    assert re.search(
+        "bad.toml is not TOML.*line 2.*\n  title = “Salt”\n.*straight", wot.fails("init saga.wot --rules bad.toml")
+    )
     assert not Path("saga.wot").exists()
 
 
@@ -323,3 +325,39 @@ def test_no_code_asks_which_game_it_is():
 )
 def test_code_that_did_would_be_found(source):
     assert games_named_in(source)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('"lowest 3"', '"all 5"', "tiers: list them from the worst"),
+        ('"Steel"', '"Steel, cold"', 'domains: "Steel, cold" has a comma'),
+        ("Foul =", "Ties =", 'difficulties: "ties" is the name of a house rule'),
+        ('"Messy"', '"clean"', 'outcomes.mixed.label: "clean" is there twice'),
+        ("trait_word", "traitword", "traitword: there is no such key. Did you mean trait_word?"),
+    ],
+)
+def test_rules_that_would_mislead_at_the_table_are_refused(wot, old, new, said):
+    text = salt.FILE.read_text("utf-8").replace(old, new)
+    Path("bad.toml").write_text(text.replace('Legend = "all 5"', 'Legend = "lowest 4"'), "utf-8")
+    assert said in wot.fails("init saga.wot --rules bad.toml")
+
+
+def test_an_export_can_be_read_whatever_the_house_rules(wot):
+    text = wot("rules export --rules wot").replace('"idle_hours"]', '"omens"]')
+    Path("ours.toml").write_text(text, "utf-8")
+    wot("init one.wot --rules ours.toml")
+    wot("rules set omens=off")
+    wot("rules export -o again.toml")
+    wot("init two.wot --rules again.toml")
+    assert "Outcomes, by margin: Strong success from +7, Success from +0" in wot("-c two.wot rules show")
+
+
+def test_a_ruling_goes_by_the_games_own_words(saga, wot):
+    wot("roll Ines Sail 66554")
+    assert "Clean, Messy or Wrecked" in wot.fails("amend last --outcome dire --reason Storm")
+    assert wot.json("amend last --outcome wreck --reason Storm")["outcome"] == "failure"
+
+
+def test_a_tier_of_two_words_needs_no_quotes(saga, wot):
+    assert "Sail Green → Old Hand" in wot("character set Odo Sail=Old Hand")

@@ -288,9 +288,9 @@ def test_the_manuals_lines_do_what_it_says(wall):
 @pytest.mark.parametrize(
     ("line", "told"),
     [
-        ("character condition mara -Stunned", ["Mara is free of the condition Stunned"]),
-        ("character condition mara stunned off", ["Mara is free of the condition Stunned"]),
-        ("character condition mara remove Stunned", ["Mara is free of the condition Stunned"]),
+        ("character condition mara -Stunned", ["Mara loses the condition Stunned"]),
+        ("character condition mara stunned off", ["Mara loses the condition Stunned"]),
+        ("character condition mara remove Stunned", ["Mara loses the condition Stunned"]),
         ("character set mara Sword 20, Stealth 15", ["Mara: Sword 20", "Mara: Stealth 14 → 15"]),
         ('character set mara "Sword 20, Stealth 15"', ["Mara: Sword 20", "Mara: Stealth 14 → 15"]),
         ('character pool mara "health -3"', ["Mara: Health 10/10 → 7/10"]),

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 from wotcampaign.app.history import History
 from wotcampaign.campaign.events import END, START, end_of, start_of
-from wotcampaign.campaign.house_rules import HouseRuleSet, set_rule
+from wotcampaign.campaign.house_rules import set_rule
+from wotcampaign.campaign.names import did_you_mean, near
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.statistics import Statistics, statistics
 from wotcampaign.campaign.tally import Tally
 from wotcampaign.campaign.telling import Moment
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.rules.outcomes import Outcome
-from wotcampaign.text import listed, quoted
+from wotcampaign.text import listed, name_key, quoted
 
 
 class WhatIf(NamedTuple):
@@ -30,11 +31,13 @@ class WhatIf(NamedTuple):
 
 def whatif(history: History, settings: Sequence[str], session: int | None = None) -> WhatIf:
     """Each roll keeps the other house rules of its day, and any ruling of the GM's."""
+    grading = [name for name in history.now.ruleset.house_rules if name != "idle_hours"]
+    for setting in settings:
+        if "=" not in setting or name_key(setting.partition("=")[0]) not in grading:
+            hint = f"Give KEY=VALUE, where KEY is {listed(grading, 'or')}."
+            hint += did_you_mean(near(setting.partition("=")[0], grading)) * ("=" in setting)
+            raise CampaignError(f"{quoted(setting)} grades no dice.", hint, Remedy("see them", "rules show"))
     rules = [set_rule(history.now, setting) for setting in settings]
-    for setting, rule in zip(settings, rules, strict=True):
-        if not isinstance(rule, HouseRuleSet) or rule.rule == "idle_hours":
-            grading = listed((name for name in history.now.ruleset.house_rules if name != "idle_hours"), "or")
-            raise CampaignError(f"{quoted(setting)} grades no dice.", f"Give one of the house rules {grading}.")
     start, end = (START, END) if session is None else (start_of(history.opening(session).session), end_of(session))
     sheets, logged, would_be, changed = history.sheets(start), Tally(), Tally(), []
     for entry in history.story.entries(start, end):
