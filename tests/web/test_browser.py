@@ -169,3 +169,13 @@ def test_every_page_fits_its_screen_and_is_accessible(serve, sit, vale):
         assert (phone.overflow(), phone.violations()) == (0, [])
     phone.page.goto(live.url("Bran") + "recaps/1")
     assert phone.errors == []  # the policy let the recap's own style in
+
+
+def test_a_doubt_about_secrecy_is_asked_with_buttons(serve, sit, mist):
+    live = serve(mist)
+    gm, mara = sit(live, "GM", DESKTOP).page, sit(live, "Mara").page
+    submit(gm, "Note", text="The cook is a Darkfriend secret")
+    expect(gm.get_by_role("button", name="Note: The cook is a Darkfriend secret")).to_be_visible()
+    gm.get_by_role("button", name="Secret. Note: The cook is a Darkfriend").click()
+    expect(gm.locator("#feed .secret")).to_contain_text("The cook is a Darkfriend")
+    assert "Darkfriend" not in mara.content()

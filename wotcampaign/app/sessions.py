@@ -1,6 +1,6 @@
 """Sessions, and the house rules that they are played under."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from wotcampaign import limits
 from wotcampaign.app.amendments import amend
@@ -8,11 +8,12 @@ from wotcampaign.app.corrections import each
 from wotcampaign.app.history import Id
 from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign import sessions
-from wotcampaign.campaign.events import Entry, before, end_of
+from wotcampaign.campaign.events import Entry, Position, before, end_of, start_of
 from wotcampaign.campaign.house_rules import set_rule
 from wotcampaign.campaign.names import find_character
 from wotcampaign.campaign.sessions import SessionResumed, SessionStarted
-from wotcampaign.text import check_name, counted
+from wotcampaign.store.story import Story
+from wotcampaign.text import check_name, counted, parse_number
 
 
 @verb("session")
@@ -49,13 +50,11 @@ def split_session(tx: Transaction, id: Id, title: str | None = None) -> Receipt:
         return "void" if entry.void else "already a session's start" if entry.event.opens_session else None
 
     [first] = each(tx, [id], objection)
-    history, last, moved = tx.history(), first.session, 0
+    history, last = tx.history(), first.session
     while history.story.opening(last + 1):
         last += 1
-    # Last first, so that each lands on a free position. What is void moves too, in case it is restored.
-    for entry in history.story.backwards(before(first.position), end_of(last), struck=True):
-        tx.action.revise(entry, entry._replace(session=entry.session + 1))
-        moved += entry.session == first.session and not entry.void
+    renumber(tx, {session: session + 1 for session in range(first.session + 1, last + 1)})
+    moved = _move(tx, history.story, before(first.position), first.session + 1)
     opening = _opening(title, getattr(history.opening(first.session).event, "absent", ()))
     # Players see when a session began, so it must not be when a secret was logged.
     known = next(history.public().story.entries(before(first.position), end_of(first.session)), None)
@@ -63,6 +62,23 @@ def split_session(tx: Transaction, id: Id, title: str | None = None) -> Receipt:
     renumbered = f", and {counted(last - first.session, 'later session')} renumbered" if last > first.session else ""
     tx.settle()
     return tx.receipt([entry], f"{counted(moved, 'event')} moved from session {first.session}{renumbered}.")
+
+
+def renumber(tx: Transaction, numbers: Mapping[int, int]) -> None:
+    """Make room for earlier sessions: each key's whole session moves up to its value. Their order must not change."""
+    story = tx.history().story
+    for old in sorted((old for old, new in numbers.items() if new != old), reverse=True):
+        _move(tx, story, start_of(old), parse_number(numbers[old], "session number", limits.SESSION))
+
+
+def _move(tx: Transaction, story: Story, after: Position, session: int) -> int:
+    """The rest of a session. Returns how many live entries that is."""
+    moved = 0
+    # Last first, so that each lands on a free position. What is void moves too, in case it is restored.
+    for entry in story.backwards(after, end_of(after[0]), struck=True):
+        tx.action.revise(entry, entry._replace(session=session))
+        moved += not entry.void
+    return moved
 
 
 @verb("rules")
