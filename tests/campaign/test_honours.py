@@ -98,3 +98,26 @@ def test_the_hall_of_records_agrees_with_a_plain_count(mist, seed):
     }.items():
         best, record = max(map(measure, sums.values())), annals.book.bests[key]
         assert (record.score, set(record.holders)) == ((best,), {name for name in sums if measure(sums[name]) == best})
+
+
+def test_each_award_goes_to_the_furthest_of_several_rivals(mist):
+    for name in ("Ilse", "Tam"):
+        mist.add_character(name)
+    climb(mist, "Jain", *[22] * 12)  # the most pips and the longest streak, but 4.1 deviations
+    climb(mist, "Mara", *[26] * 5)  # 5.0
+    climb(mist, "Ilse", *[13] * 11, 19)  # -3.6
+    climb(mist, "Tam", *[7] * 5, 18)  # -5.6
+    assert won(chapter(mist).awards) == {
+        "luckiest": (["Mara"], "42 pips above average over 5 rolls"),
+        "cursed": (["Tam"], "52 pips below average over 6 rolls"),
+        "closest": (["Tam"], "nothing to spare, on a chance of 50%"),
+        "streak": (["Jain"], "12 successes in a row"),
+    }
+
+
+@pytest.mark.parametrize(("pips", "holders"), [(0, {}), (1, {"luckiest": ["Jain"], "cursed": ["Mara"]})])
+def test_luck_within_one_deviation_wins_nothing(mist, pips, holders):
+    """One deviation of five rolls is 8.54 pips, and each starts 8.5 from the average."""
+    climb(mist, "Jain", 20, 20, 20, 16, 20 + pips)
+    climb(mist, "Mara", 15, 15, 15, 20, 14 - pips)
+    assert {key: names for key, (names, _) in won(chapter(mist).awards).items()} == holders

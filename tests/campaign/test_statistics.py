@@ -8,7 +8,8 @@ import icepool
 import pytest
 from scipy.stats import chisquare
 
-from wotcampaign.campaign.statistics import Fairness
+from wotcampaign.campaign.statistics import Fairness, Figures
+from wotcampaign.campaign.tally import Line
 
 POOLS = {
     "untrained": icepool.d6.lowest(5, 3),
@@ -113,3 +114,50 @@ def test_automatic_results_and_rulings_are_no_part_of_luck(mist):
     assert (stats["rolls"], stats["outcomes"], stats["omens"]) == (2, {"success": 2}, {})
     assert (stats["successes"], stats["expected_successes"], stats["luck_z"]) == (0, 0.5, -0.6547)
     assert stats["faces"] == [2, 1, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(("sign", "word"), [(1, "lucky"), (-1, "unlucky")])
+@pytest.mark.parametrize(
+    ("hundredths", "verdict"),
+    [(99, "about average"), (100, "a little {}"), (164, "a little {}"), (165, "{}"), (249, "{}"), (250, "very {}")],
+)
+def test_luck_is_worded_by_the_manuals_thresholds(hundredths, verdict, sign, word):
+    line = Line(thrown=10, surplus=sign * hundredths, variance=100**2)
+    assert Figures("Mara", line).luck == verdict.format(word)
+
+
+@pytest.mark.parametrize(
+    ("faces", "between", "verdict"),
+    [
+        ([118, 82, 115, 85, 100, 100], (0.05, 0.053), "no sign of bias"),
+        ([118, 82, 115, 85, 103, 97], (0.047, 0.05), "a little uneven: fair dice do this about 1 time in {:,.0f}"),
+        ([132, 68, 100, 100, 100, 100], (0.001, 0.0011), "a little uneven: fair dice do this about 1 time in {:,.0f}"),
+        ([132, 68, 102, 98, 100, 100], (0.0009, 0.001), "uneven: fair dice do this about 1 time in {:,.0f}"),
+        ([142, 58, 100, 100, 100, 100], (1e-6, 2e-6), "uneven: fair dice do this about 1 time in {:,.0f}"),
+        ([143, 57, 100, 100, 100, 100], (5e-7, 1e-6), "uneven: fair dice do this less than once in a million"),
+        ([10, 10, 10, 10, 10, 9], (0.99, 1), "too few dice to test"),
+    ],
+)
+def test_fairness_is_worded_by_the_manuals_thresholds(faces, between, verdict):
+    p = chisquare(faces).pvalue
+    assert between[0] < p < between[1]
+    assert Fairness(faces).verdict == verdict.format(1 / p)
+
+
+@pytest.mark.parametrize(
+    ("turns", "remarks"),
+    [
+        pytest.param("JJJJJJM", [], id="under four rolls a head"),
+        pytest.param("JJJJJJJM", ["Mara has made 1 roll"], id="under half a share"),
+        pytest.param("JJJJJJMM", [], id="half a share"),
+        pytest.param("M" * 6 + "J" * 9, [], id="a wait of under five turns"),
+        pytest.param("M" * 6 + "J" * 10, ["Mara has made 6 rolls, and none of the last 10"], id="five turns"),
+        pytest.param("M" + "J" * 6 + "M" + "J" * 5, ["Mara has made 2 rolls"], id="a wait too short to mention"),
+        pytest.param("M" + "J" * 7, ["Mara has made 1 roll, and none of the last 7"], id="both"),
+    ],
+)
+def test_who_is_out_of_the_spotlight(mist, turns, remarks):
+    with mist.action("evening"):
+        for initial in turns:
+            mist.roll({"J": "Jain", "M": "Mara"}[initial], "Climbing", 30, sum=18)
+    assert mist.stats().spotlight == remarks
