@@ -2,7 +2,7 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.reports.tales import files_in, tale
+from tests.reports.tales import EVENING, begin, files_in, tale
 from wotcampaign.reports.site import DRAFT
 
 
@@ -64,3 +64,51 @@ def test_a_characters_page_follows_them_through_a_rename(vale, tmp_path):
     page = LexborHTMLParser((tmp_path / "site/character-brannoc.html").read_text("utf-8"))
     assert [note.text() for note in page.css(".highlight .aside")] == ["lifts the gate", "drops the gate"]
     assert "Body Trained → Proficient" in page.css_first(".growth").text()
+
+
+def read(campaign, tmp_path, name):
+    campaign.chronicle(tmp_path / "site")
+    return LexborHTMLParser((tmp_path / "site" / name).read_text("utf-8"))
+
+
+def test_finest_and_darkest_hours_are_told_apart_and_the_rarest_come_first(vale, tmp_path):
+    vale.roll("Bran", "Body", 17, dice="66512", note="a long shot")
+    vale.roll("Bran", "Body", 11, dice="11221", note="a fumble")
+    vale.roll("Bran", "Body", 11, dice="66612", note="a crit")
+    vale.start_session()
+    vale.roll("Bran", "Body", 20, dice="66666", note="sixes that fall short")
+    vale.roll("Bran", "Body", 11, dice="11111", mod=9, note="ones that succeed")
+    vale.roll("Ysolde", "Body", 11, dice="66666", note="not his")
+    sections = read(vale, tmp_path, "character-bran.html").css("section:has(.highlights)")
+    assert {part.css_first("h2").text(): [note.text() for note in part.css(".aside")] for part in sections} == {
+        "Finest hours": ["sixes that fall short", "a crit", "a long shot"],
+        "Darkest hours": ["ones that succeed", "a fumble"],
+    }
+
+
+def test_each_count_is_of_its_own_session_character_or_campaign(tmp_path):
+    with begin(tmp_path / "tale.wot", "tiers") as campaign:
+        campaign.add_character("Bran", player="Kit")
+        campaign.add_character("Ysolde", player="Ada")
+        for day, rollers, absent in [(7, ["Bran", "Ysolde"], []), (14, [], []), (21, ["Bran"] * 3, ["Ysolde"])]:
+            campaign.clock = lambda day=day: EVENING.replace(day=day)
+            campaign.start_session(absent=absent)
+            for name in rollers:
+                campaign.roll(name, "Body", 8, sum=9)
+        index = read(campaign, tmp_path, "index.html")
+    assert [label.text() for label in index.css(".sessions .label")] == [
+        "6 March 2026",
+        "7 March 2026 · 2 rolls",
+        "14 March 2026",
+        "21 March 2026 · 3 rolls",
+    ]
+    datelines = {
+        "index": "3 sessions and 5 rolls, since 7 March 2026",
+        "records": "The best and the worst of 5 rolls",
+        "character-bran": "Played by Kit · 3 sessions",
+        "character-ysolde": "Played by Ada · 2 sessions",
+    }
+    pages = {path.stem: LexborHTMLParser(path.read_text("utf-8")) for path in (tmp_path / "site").glob("*.html")}
+    assert {name: pages[name].css_first(".dateline").text() for name in datelines} == datelines
+    rolls = {"session-1": "2", "session-3": "3", "records": "5", "character-bran": "4", "character-ysolde": "1"}
+    assert {name: pages[name].css_first(".totals dd").text() for name in rolls} == rolls
