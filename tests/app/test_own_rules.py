@@ -350,7 +350,7 @@ def test_an_export_can_be_read_whatever_the_house_rules(wot):
     wot("rules set omens=off")
     wot("rules export -o again.toml")
     wot("init two.wot --rules again.toml")
-    assert "Outcomes, by margin: Strong success from +7, Success from +0" in wot("-c two.wot rules show")
+    assert "Outcomes, by margin: Strong success from 7, Success from 0" in wot("-c two.wot rules show")
 
 
 def test_a_ruling_goes_by_the_games_own_words(saga, wot):

@@ -201,3 +201,9 @@ def test_an_npcs_condition_is_not_named_on_their_roll(mist):
     mist.set_conditions("Innkeeper", "Darkfriend=+2")
     assert mist.roll("Innkeeper", "Bluff", 25).moment.roll.applied == ("Darkfriend: +2",)
     assert list(mist.log(players=True))[-1].roll.applied == ("+2",)
+
+
+@pytest.mark.parametrize("command", ["character show", "character history", "odds", "stats --character"])
+def test_a_refusal_in_the_players_view_names_no_npc(mist, wot, command):
+    mist.add_character("Ferryman", {"Climbing": 9}, npc=True)
+    assert "Ferryman" not in wot.fails(f"{command} Lanfear --players")

@@ -69,7 +69,7 @@ def test_an_evening(wot, as_script):
         ("character add MÁRA", "already a character named Mara"),
         ("character add Bran Climbing", "gives no value"),
         ("character condition Mara Cursed=-1tier", "no tiers"),
-        ("rules set omens=off", "no wot house rule"),
+        ("rules set omens=off", "no house rule"),
         ("rules set idle_hour=3", "Did you mean idle_hours"),
         ("rules set bands=1,2,3", "no bands"),
         ("rules set Climbing=20", "already means"),

@@ -335,3 +335,37 @@ def test_new_dice_for_the_last_event_find_the_roll_behind_a_cost(wall):
     wall.campaign.cost("The rope frays")
     [reading] = wall("amend last --dice 66554").readings
     assert reading.meaning.startswith("Mara rolls Climbing 12 vs 30: 38")
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("note unknown to the party, the mayor is dead", "Secret. Note: unknown to the party, the mayor is dead"),
+        ("note the party does not know that he lies", "Secret. Note: the party does not know that he lies"),
+        ("note (not revealed yet) Jain is a prince", "Secret. Note: (not revealed yet) Jain is a prince"),
+        ("note offscreen: the mayor dies", "Secret. Note: offscreen: the mayor dies"),
+        ("mara bow 30 55421 loses an arrow", "Mara loses Arrows ×1"),
+        ("mara is wounded -2", "Mara gains the condition Wounded (-2)"),
+        ("mara is no longer stunned", "Mara loses the condition Stunned"),
+        ("mara stunned off", "Mara loses the condition Stunned"),
+    ],
+)
+def test_the_likeliest_reading_is_offered_first(wall, line, meaning):
+    wall.campaign.set_conditions("Mara", "Stunned")
+    assert meaning in wall(line).readings[0].meaning
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("condition mara Wounded=-2", "Mara gains the condition Wounded (-2)"),
+        ("item jain Lantern", "Jain gains Lantern"),
+        ("character condition mara Stunned=off", "Mara loses the condition Stunned"),
+        ("jain 12321 takes a point of damage", "Jain: Health 8/10 → 7/10"),
+        ("character add Noa Bow=3 Old Tongue=4", "Noa joins: Bow 3, Old Tongue 4"),
+    ],
+)
+def test_a_change_that_can_mean_one_thing_is_made(wall, line, told):
+    wall.campaign.set_conditions("Mara", "Stunned")
+    wall.campaign.set_traits("Jain", "Old Tongue=2")
+    assert wall(line).moments[-1].text == told

@@ -59,10 +59,10 @@ def hide(tx: Transaction, *ids: Id) -> Receipt:
 @verb("reveal")
 def reveal(tx: Transaction, *ids: Id) -> Receipt:
     def objection(entry: Entry) -> str | None:
-        if entry.secret:
-            return None
-        causes = tx.history().story.redactor.causes(entry)
-        return f"not secret itself, but rests on #{causes[0]}, which is" if causes else "not secret"
+        for cause in [] if entry.secret else tx.history().story.redactor.causes(entry)[:1]:
+            message = f"#{entry.origin} is not secret itself, but rests on #{cause}, which is."
+            raise CampaignError(message, Remedy("show players both", f"reveal {cause}", ready=True))
+        return None if entry.secret else "not secret"
 
     return revised(tx, "Revealed", [(entry, entry._replace(secret=False)) for entry in each(tx, ids, objection)])
 

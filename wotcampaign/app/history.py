@@ -96,6 +96,9 @@ class History:
 
     def character(self, sheets: Sheets, name: str) -> Character:
         """A character on sheets that may be from the past, by the name they had then or have now."""
+        if self.players and not any(len(matches(name, each.character_names())) == 1 for each in (sheets, self.now)):
+            # A refusal lists the choices, and players may not have met every NPC.
+            return find_character(Sheets(characters={i: c for i, c in sheets.characters.items() if not c.npc}), name)
         if sheets is self.now or not matches(name, self.now.character_names()):
             return find_character(sheets, name)
         who = find_character(self.now, name)

@@ -11,7 +11,7 @@ from wotcampaign.app.state import State
 from wotcampaign.campaign.contests import Contest
 from wotcampaign.campaign.events import END, LAST, Entry, end_of, start_of
 from wotcampaign.campaign.facts import Change, diff
-from wotcampaign.campaign.names import PARTY, find_character
+from wotcampaign.campaign.names import PARTY
 from wotcampaign.campaign.recap.chapter import Chapter, Heading, heading, read_chapter
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
@@ -73,7 +73,7 @@ class View:
     def history(self, character: str) -> list[Moment]:
         """Every change to one sheet, under any of its names."""
         history = self._history
-        who = find_character(history.now, character).id
+        who = history.character(history.now, character).id
         entries = (e for e in history.story.entries(scope="sheets") if e.subject == who or e.event.opens_session)
         return [moment for _, moment in history.teller.tell(entries, Sheets()) if moment.character]
 
@@ -113,8 +113,8 @@ class View:
     ) -> Chances:
         """A character's or the party's chances, conditions included. What is left out comes from the open call."""
         names = self._history.names(session)
-        who = None if name_key(character) == PARTY else self._with_sheet(find_character(names.sheets, character))
-        return chances_of(names, who, trait, difficulty, mod)
+        who = None if name_key(character) == PARTY else self._history.character(names.sheets, character)
+        return chances_of(names, who and self._with_sheet(who), trait, difficulty, mod)
 
     def opposed_odds(
         self,
@@ -155,7 +155,7 @@ class View:
     def _roller_name(self, name: str) -> str:
         """A character's current name, or that of an NPC who has rolled without a sheet."""
         try:
-            return find_character(self._history.now, name).name
+            return self._history.character(self._history.now, name).name
         except CampaignError:
             if roller := self._history.tally().rollers.get(f"npc:{name_key(name)}"):
                 return roller.npc or name

@@ -15,7 +15,7 @@ _CHOICES = {"ties": ("succeed", "fail"), "omens": ("mark", "decide", "off")}
 # These sound like settings, so naming a difficulty after one would seem to do what it does not.
 _DEFAULTS = {"default", "default_difficulty", "default_target", "difficulty", "target", "dc", "tn"}
 MEANINGS = {
-    "bands": "the lowest margin of each outcome, best first; success always starts at 0, so it is left out",
+    "bands": "the lowest margin of each outcome, best first, without success's 0",
     "ties": "whether a margin of 0 succeeds: succeed or fail",
     "omens": "five ones and five sixes: mark (the band stands), decide or off",
     "idle_hours": "idle time after which a roll needs session start or session resume; 0 for never",
@@ -77,7 +77,9 @@ def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:
     name, equals, value = (part.strip() for part in setting.partition("="))
     rule, value, rules = name_key(name).replace("-", "_"), name_key(value), sheets.ruleset.house_rules
     if not equals:
-        raise CampaignError(f"{quoted(setting)} sets nothing.", "Type KEY=VALUE, such as idle_hours=12 or Daunting=35.")
+        raise CampaignError(
+            f"{quoted(setting)} sets nothing.", 'Type KEY=VALUE, such as idle_hours=12, Daunting=35 or "Very hard=40".'
+        )
     if rule in rules:
         return HouseRuleSet(rule=rule, value=_rule_value(sheets, rule, value))
     if rule.replace(" ", "_") in _DEFAULTS and value != REMOVE:

@@ -51,5 +51,5 @@ def _remarks(chances: Chances) -> Iterator[str]:
             else "Cannot fail" if odds.successes == THROWS
             else ""
         )  # fmt: skip
-        cannot.setdefault(limit, []).append(row.name or _who(row))
+        cannot.setdefault(limit, []).append(row.name or f"a rating of {_who(row)}")
     yield from (f"{limit}: {listed(names)}." for limit, names in cannot.items() if limit)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign import limits
-from wotcampaign.campaign.names import did_you_mean, matches, near
+from wotcampaign.campaign.names import PARTY, did_you_mean, matches, near
 from wotcampaign.commands.options import WORDS
 from wotcampaign.commands.orders import Logs, find_command
 from wotcampaign.errors import CampaignError, Remedy, UsageError
@@ -38,7 +38,9 @@ def arguments(root: click.Group, line: str, file: "Callable[[], CampaignFile]") 
         return [*names, "--help"]
     if isinstance(command, click.Group) and names:
         return [*names, *(word.text for word in words)]  # click says what is missing
-    if not names:
+    if not names and _is_for_a_sheet(words, file()):
+        (names, command), words = find_command(root, ["character", words[0].raw.lower()]), words[1:]
+    elif not names:
         _refuse_a_misspelt_command(root, words, file())
         names, command = find_command(root, ["do"])
     elif isinstance(command, Logs) and command.name != "roll":
@@ -89,6 +91,14 @@ def _positional(command: click.Command, words: list[Word], file: "Callable[[], C
         if word.raw.startswith("--") and not leading_mark(word.raw)[0]:
             raise UsageError(f"No such option: {word.raw}")
     return texts, ""
+
+
+def _is_for_a_sheet(words: list[Word], file: "CampaignFile") -> bool:
+    """`condition tam Wounded=-2` can only have lost its first word."""
+    if len(words) < 3 or words[0].raw.lower() not in ("condition", "item", "pool"):
+        return False
+    everyone = [PARTY, *file.history().now.character_names()]
+    return not matches(words[0].text, everyone) and bool(matches(words[1].text.split(",")[0], everyone))
 
 
 def _refuse_a_misspelt_command(root: click.Group, words: list[Word], file: "CampaignFile") -> None:

@@ -1,5 +1,6 @@
 """The changes to a sheet in a line: `jain health-3`, `mara spends 2 coins`, `mara gives jain 4 coin`."""
 
+from wotcampaign.campaign.changes import REMOVE
 from wotcampaign.campaign.names import PARTY, did_you_mean, held_names, matches, near, unknown
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.lines import spellings as say
@@ -25,6 +26,13 @@ def read_changes(phrase: Phrase) -> list[Clause]:
     return [] if rolls or not phrase.said.changes else _take_others(phrase)
 
 
+def liftings(phrase: Phrase) -> list[Clause]:
+    """`tam is no longer wounded`: a line with no number that names a condition of theirs may lift it."""
+    words = f" {name_key(phrase.text)} "
+    names = (name for name in phrase.names.held(phrase.owner, "conditions") if f" {name_key(name)} " in words)
+    return [Clause(phrase.said.who, changes=[SheetChange("conditions", f"{name}={REMOVE}")]) for name in names]
+
+
 def may_name_a_pool(phrase: Phrase, place: int) -> bool:
     """Whether the word before a signed number may say what it changes. `helth-3` surely does, and is asked about."""
     before = phrase[place - 1]
@@ -46,6 +54,9 @@ def _take_signed_number(phrase: Phrase, place: int) -> None:
         )
         phrase.taken |= {place - 1, place}
         return phrase.choose(f"{phrase.quote(place - 1)} is a trait, which seldom changes.", None, complete=False)
+    if before.kind is Kind.WORD and phrase.word(place - 2) == "is" and phrase.choose(doubt, True, False):
+        phrase.said.changes.append(SheetChange("conditions", f"{before.value.capitalize()}={term.value:+}"))
+        return phrase.taken.update((place - 1, place))
     if may_name_a_pool(phrase, place):
         doubt, like = f"There is no pool or item {phrase.quote(place - 1)}.", near(before.value, _names(known), 0.7)
         doubt += did_you_mean(like)

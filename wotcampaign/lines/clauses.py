@@ -1,6 +1,7 @@
 """What a line says of one character, or of several at once."""
 
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from wotcampaign.lines.secrecy import find_mark
@@ -8,11 +9,12 @@ from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import as_word
 
+_NO_SHORT_FORM = {"traits": "set", "conditions": "condition"}
 _PLAIN_MODIFIER = 5  # a larger one could be taken for a rating, so it is spelled out
 
 
 class SheetChange(NamedTuple):
-    kind: str  # "pools", "items" or "traits"
+    kind: str  # "pools", "items", "traits" or "conditions"
     text: str  # Health-=3
 
 
@@ -64,16 +66,10 @@ class Line(NamedTuple):
         changes |= {"command": self.command} if self.command else {}
         if self.command == "note":
             return changes | {"text": (self.text,)}
-        for clause in self.clauses:
-            if traits := tuple(
-                text for kind, text in clause.changes if kind == "traits"
-            ):  # too lasting for a short form
-                return changes | {
-                    "command": "character set",
-                    "who": ",".join(clause.who),
-                    "changes": traits,
-                    "note": clause.note,
-                }
+        for clause, (kind, verb) in product(self.clauses, _NO_SHORT_FORM.items()):
+            if texts := tuple(change.text for change in clause.changes if change.kind == kind):
+                who = ",".join(clause.who)
+                return changes | {"command": f"character {verb}", "who": who, "changes": texts, "note": clause.note}
         notes, words = {clause.note for clause in self.clauses}, []
         for clause in self.clauses:
             words += clause.words()

@@ -14,7 +14,7 @@ _SHORT = re.compile(r"(.*[^\W\d])\s*([-+])(\d+(?:\s*tiers?)?)")
 _SPACED = re.compile(r"(.*[^\W\d]):?\s+(\d+(?:/\d+)?)")
 _VALUE = re.compile(r"[-+]?=.*|[-+]\d.*")
 _TAKEN_AWAY = re.compile(
-    r"(?:-\s*|(?:remove|lift|clear|drop|lose|no longer|not?) )(.+)|(.+) (?:off|gone|lifted|removed|ends|ended|cured)"
+    r"(?:-\s*|(?:remove|lift|clear|drop|lose|no longer|not?) )(.+)|(.+)[ =](?:off|gone|lifted|removed|ends|ended|cured)"
 )
 _RATED = ("pools", "traits")  # these always take a value
 
@@ -85,7 +85,9 @@ def _mended(words: Sequence[str], kind: str, sheets: Sheets) -> list[str]:
             mended[-1] += word
         elif is_name and kind in _RATED and re.fullmatch(r"[\d/]+", word) and not last[-1].isdigit():
             mended[-1] = f"{last.removesuffix(':')}={word}"
-        elif value and name_key(f"{value} {word}") in map(name_key, sheets.ruleset.tiers):
+        elif (name_key(f"{value} {word}") in map(name_key, sheets.ruleset.tiers) and value) or (
+            kind == "traits" and is_name and name_key(f"{last} {_name(word)}") in sheets.trait_names()
+        ):
             mended[-1] += f" {word}"
         else:
             mended.append(word)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from wotcampaign.campaign.names import PARTY, Names, near, unknown
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, UsageError
 from wotcampaign.lines import spellings as say
-from wotcampaign.lines.changes import read_changes
+from wotcampaign.lines.changes import liftings, read_changes
 from wotcampaign.lines.choices import Choices, explore
 from wotcampaign.lines.clauses import Clause, Line
 from wotcampaign.lines.grouping import grouped
@@ -180,7 +180,8 @@ class _Reader:
             doubt = f"{quoted(self.text)} is no command, roll or change."
             mark = find_mark(self.text)
             notes = [note] if self.names.secret or mark else [note, note._replace(secret=True)]
-            return self.choose(doubt, *notes, complete=self.names.secret and not numbered)
+            lifts = [Line([lift]) for lift in liftings(self._phrases()[0])] if kinds[:1] == [Kind.NAME] else []
+            return self.choose(doubt, *lifts, *notes, complete=self.names.secret and not numbered)
         doubt = f"{quoted(self.text)} has no dice, and could mean several things."
         if head != kinds and not say.A_CHANGE.search(self.text) and self.choose(doubt, False, True, complete=False):
             return note

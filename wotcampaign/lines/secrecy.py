@@ -49,13 +49,16 @@ _LEAD = Pattern(
 )
 # No list of marks is complete, so a clause is asked about if it speaks of the table and of keeping something back.
 _CLAUSE = Pattern(
-    r"[^.,;:!?()\[\]{}\n]+", "player pcs table recap aloud log know me self hush wrap low redact classif quiet"
+    r"[^.,;:!?()\[\]{}\n]+",
+    "player pcs table recap aloud log know me self hush wrap low redact classif quiet reveal off scenes unaware idea",
 )
 _TABLE = Pattern(r"\b(?:players?|pcs|recap|aloud|public(?:ly)?|(?<!the )table|the log)\b")
 _BACK = Pattern(r"(?:\b(?:no|not|never|off|out|from|hid\w+|un\w{4,}|invisible|omit|redact|withhold|dont|cant)|n't)\b")
 _IDIOM = Pattern(
     r"\b(?:stays? with me|to myself|only me|but me|between (?:you and me|us)\W*$|under wraps|down[- ]low|on the quiet"
-    r"|hush[- ]hush|redact|classified)\b"
+    r"|hush[- ]hush|redact|classified|off[- ]?(?:screen|stage|camera)|behind the scenes|(?:un|not (?:yet )?)revealed"
+    rf"|un(?:be)?known(?:st)? to (?:{_GROUP}|them|all|everyone)"
+    rf"|{_GROUP} (?:(?:does|do|did|must) ?n[o']?t (?:yet )?know|(?:is|are) unaware|ha(?:s|ve) no idea))\b"
 )
 _UNAWARE = Pattern(
     r"[(\[][^()\[\]]*(?:unaware|\b[gd]m\b|(?:n'?t|\bnot|nobody|no one) (?:to )?knows?)[^()\[\]]*[)\]]", "( ["

@@ -42,6 +42,7 @@ SMALL = GLUE | ALSO | _words("up down into onto over under across past through f
 SMALL |= _words("after before when he she they this that not no again thanks")
 LEADING_JOINTS = _words(", ; : - | / ) ] . ! * # ` > reason")
 TRAILING_JOINTS = _words(", ; : - | / ( [ `")
+WIELDS = ("fire", "shoot", "use")
 HEALS = ("heal", "recover", "regain")
 OPERATORS: dict[str | None, str] = {"+": "+=", "-": "-=", "+=": "+=", "-=": "-=", "=": "=", "plus": "+=", "minus": "-="}
 _GAINS = r"gain(?:s|ed)?|gets?|got|finds?|found|earn(?:s|ed)?|receives?|picks? up|picked up|buys?|bought|loots?|awards?"

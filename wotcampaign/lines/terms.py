@@ -187,7 +187,8 @@ class Scanner:
             return
         verb, is_one, amount = found["verb"] or "", found["n"] in ("a", "an"), str(say.amount(found))
         operator = say.OPERATORS.get(found["sign"]) or say.direction(verb)
-        if is_one and (self.has_dice or not operator):
+        is_one &= "point" not in found[0]
+        if is_one and (not operator or (self.has_dice and verb.startswith(say.WIELDS))):
             return  # "fires an arrow" is what the roll was for
         for run in self._runs(found.end()):
             hurts = say.is_harm(run.key) or (verb.startswith(("t", "suf")) and say.is_health(run.key))

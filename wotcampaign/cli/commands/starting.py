@@ -107,7 +107,7 @@ def show_rules(file: "CampaignFile", as_json: bool) -> None:
     )
     game, margins = sheets.ruleset, sheets.ruleset.margins(sheets.house)
     bands = (
-        f"{each.label} from {margins[key]:+}" if key in margins else each.label for key, each in game.outcomes.items()
+        f"{each.label} from {margins[key]}" if key in margins else each.label for key, each in game.outcomes.items()
     )
     say(paint(f"Outcomes, by margin: {', '.join(bands)}"))
     if game.tiers:

@@ -113,10 +113,10 @@ def _show_findings(ruleset: "Ruleset", figures: "Statistics") -> None:
         if figures.mean_chance is None
         else [f"{percent(figures.mean_chance, 1)} likely on average"]
         + [f"{name} {count}" for name, count in figures.calls.items() if count],
-        "Typed dice": [f"{' '.join(map(str, figures.typed.faces))} of each face", figures.typed.verdict]
+        "Typed dice": [f"ones to sixes: {' '.join(map(str, figures.typed.faces))}", figures.typed.verdict]
         if figures.typed.dice
         else [],
-        "Rolled dice": [f"{' '.join(map(str, figures.rolled.faces))} of each face", figures.rolled.verdict]
+        "Rolled dice": [f"ones to sixes: {' '.join(map(str, figures.rolled.faces))}", figures.rolled.verdict]
         if figures.rolled.dice
         else [],
         "Spotlight": figures.spotlight,
