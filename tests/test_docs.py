@@ -117,7 +117,7 @@ def test_an_event_that_leaves_a_part_out_fails_as_it_is_imported(part):
 def test_the_examples_of_own_rules(wot):
     for line in block("docs/own-rules.md", "sh").splitlines():
         wot(line.removeprefix("wot "))
-    assert wot("-c saga.wot rules export") == wot("-c base.wot rules export")
+    assert wot("-c saga.wot rules export") == wot("rules export --rules tiers")
     assert block("docs/own-rules.md", "toml") == salt.FILE.read_text("utf-8")  # the game that the other tests play
     Path("ours.toml").write_text(block("docs/own-rules.md", "toml"), "utf-8")
     assert "under the Salt and Iron rules" in wot("init salt.wot --rules ours.toml")

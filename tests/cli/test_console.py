@@ -8,6 +8,7 @@ import pexpect
 import pytest
 from prompt_toolkit.document import Document
 
+from wotcampaign import Campaign
 from wotcampaign.cli.play.completion import LineCompleter
 from wotcampaign.cli.root import wot
 from wotcampaign.cli.workspace import Workspace
@@ -149,3 +150,14 @@ def test_tab_offers_a_secret_name_only_in_a_secret_line(mist, line, offered):
     with closing(Workspace(mist.path)) as workspace:
         found = LineCompleter(wot, workspace).get_completions(Document(line), None)
         assert sorted(completion.text for completion in found) == sorted(offered)
+
+
+def test_the_console_follows_a_replaced_file_and_says_so(console, mist):
+    mist.backup(other := mist.path.with_name("other"))
+    with Campaign.open(other) as there:
+        there.note("From the other laptop")
+    enter(console, "note From here", "From here")
+    other.replace(mist.path)
+    enter(console, "undo", "was replaced by another copy", "merge", "Someone else has acted", "From the other laptop")
+    enter(console, "note Next", "Next")
+    assert [text for text, _ in story(mist)] == ["From the other laptop", "Next"]

@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from wotcampaign import CampaignError
 from wotcampaign.store import database
 from wotcampaign.store.log import link
 
@@ -148,11 +147,3 @@ def test_a_campaign_with_a_damaged_projection_page_is_recovered_from_its_log(pla
     Path("log.jsonl").write_bytes(wot("-c hurt.bak export").encode())
     wot("init new.bak --from log.jsonl")
     assert wot("-c new.bak log") == wot("log")
-
-
-@pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be replaced")
-def test_a_campaign_that_is_replaced_while_open_refuses_to_log_into_the_void(played, tmp_path):
-    played.backup(tmp_path / "synced")
-    (tmp_path / "synced").replace(played.path)
-    with pytest.raises(CampaignError, match="moved or replaced while it was open"):
-        played.note("Into the old file")

@@ -1,3 +1,5 @@
+import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -139,3 +141,18 @@ def test_a_remedy_is_a_button_and_no_word_of_the_terminals_is_shown(live, mist):
 def test_the_gms_seat_has_every_command_that_logs_and_none_that_names_a_file(live, mist):
     assert live.gm("amend", id="last", difficulty="25")["message"] == "Amended: Climbing vs 25"
     assert {live.do("GM", name).status_code for name in ("export", "backup", "init", "import", "character")} == {403}
+
+
+@pytest.mark.parametrize("replace", [os.replace, shutil.copyfile])
+def test_the_table_follows_a_replaced_file(serve, mist, wot, replace, caplog):
+    mist.note("The cook lies")
+    live = serve(mist)
+    mist.backup("other")
+    wot("-c other hide last")
+    mist.note("Only in the old file")
+    assert "The cook lies" in live.get("Mara").text
+    replace("other", mist.path)
+    page = live.get("Mara").text
+    assert [words for words in ("The cook lies", "Only in the old", "replaced") if words in page] == []
+    assert "was replaced by another copy" in live.get("GM").text
+    assert "wot merge" in caplog.text

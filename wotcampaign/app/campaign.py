@@ -27,6 +27,7 @@ from wotcampaign.store import integrity
 
 if TYPE_CHECKING:
     from wotcampaign.app.importing.report import ImportReport
+    from wotcampaign.app.merging.run import MergeReport
     from wotcampaign.reports.recap import Page
 
 
@@ -209,6 +210,11 @@ class Campaign:
         from wotcampaign.app.importing.run import import_files
 
         return import_files(self._file, *paths, **options)
+
+    def merge(self, path: Path | str, **options: Any) -> "MergeReport":
+        from wotcampaign.app.merging.run import merge
+
+        return merge(self._file, path, **options)
 
     def export(self, format: str = "jsonl", *, gm: bool = False) -> Iterator[bytes]:
         return upkeep.export(self._file, format, gm)

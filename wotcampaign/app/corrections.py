@@ -104,6 +104,12 @@ def revised(tx: Transaction, heading: str, revisions: list[Revision], *advice: A
 def revise(tx: Transaction, revisions: list[Revision]) -> list[Entry]:
     check_links(tx, revisions)
     entries = [tx.action.revise(old, new) for old, new in revisions]
+    follow_through(tx, entries)
+    return entries
+
+
+def follow_through(tx: Transaction, entries: list[Entry]) -> None:
+    """After writing into the past: refuse what no longer fits, and veil what would now tell a secret."""
     tx.settle()
     if conditions := [entry for entry in entries if isinstance(entry.event, ConditionAdded | ConditionLifted)]:
         for old, new in list(_newly_veiled(tx, min(entry.position for entry in conditions))):
@@ -113,7 +119,6 @@ def revise(tx: Transaction, revisions: list[Revision]) -> list[Entry]:
     for sheets in (tx.sheets(), tx.public()):
         for id in sheets.characters.keys() & named:
             check_free_name(tx, sheets.characters[id].name, id)
-    return entries
 
 
 def check_links(tx: Transaction, revisions: list[Revision]) -> None:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Self
 
 from wotcampaign.app.history import History
 from wotcampaign.app.transaction import Transaction
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import Advice, CampaignError
 from wotcampaign.store.action import Action
 from wotcampaign.store.database import Database
 from wotcampaign.store.log import Log
 from wotcampaign.store.projections import Projections
+from wotcampaign.store.watch import Watch
 
 if TYPE_CHECKING:
     from wotcampaign.app.view import View
@@ -24,8 +25,10 @@ class CampaignFile:
         self.clock: Callable[[], datetime] = lambda: datetime.now().astimezone()
         self.random: Random = SystemRandom()
         self.own_actions: set[int] = set()  # those logged through this object, not by another process
-        self.database, self.path, self.log = database, database.path, Log(database)
-        self.projections = Projections(self.log)
+        self.path, self._log = database.path, Log(database)
+        self.projections = Projections(self._log)
+        self.replacements: list[tuple[Advice, ...]] = []  # what to say of each time that the file was replaced
+        self._watch = Watch(self._log)
         self._open: Transaction | None = None
 
     @classmethod
@@ -33,11 +36,24 @@ class CampaignFile:
         return cls(Database.open(Path(path)))
 
     def close(self) -> None:
-        self.database.close()
+        self._log.database.close()
+
+    @property
+    def log(self) -> Log:
+        """That of whichever file has this name now."""
+        if not self._open and (news := self._watch.look()):
+            self.replacements.append(news)
+            self.own_actions, self.projections = set(), Projections(self._log)
+        return self._log
+
+    @property
+    def database(self) -> Database:
+        return self.log.database
 
     def history(self, players: bool = False) -> History:
         if self._open:
             return self._open.history(players)
+        self.log.database.require_known_format()
         self.projections.catch_up()
         return History(self.projections, self.projections.stories[players])
 
@@ -60,7 +76,7 @@ class CampaignFile:
         saved, random = False, Random(0) if dry_run else self.random  # a rehearsal spends none of the real dice
         try:
             with self.database.transaction(commit=not dry_run):
-                self.log.require_known_types()
+                self._log.require_known_types()
                 if not self.projections.are_current():
                     self.remake()
                 self.projections.catch_up()
@@ -71,6 +87,7 @@ class CampaignFile:
                 tx.settle()
             saved = not dry_run
             if saved and tx.action.last_id >= tx.action.id:
+                self._watch.tip = tx.action.tip
                 self.own_actions.add(tx.action.id)
         finally:
             self._open = None
@@ -81,6 +98,6 @@ class CampaignFile:
         """Every projection, from the log alone, inside a transaction. Returns the number of events."""
         from wotcampaign.store.integrity import check_chain
 
-        events = check_chain(self.database)  # projections of a damaged log would hide the damage
+        events = check_chain(self._log.database)  # projections of a damaged log would hide the damage
         self.projections.rebuild(progress)
         return events

@@ -37,12 +37,17 @@ def describe_action(history: History, action: int) -> Receipt:
     log, row = history.story.log, history.row(action)
     while row.reverts and row.verb == "redo":  # a redo stands for the action that it brought back
         row = history.row(history.row(row.reverts).reverts or 0)
-    rows = log.action(row.action)
+    end = log.end_of(row.action)
+    # Where it added events, it may have moved many others to make room. Those are not what it was for.
+    adds = any(not each.replaces for each in log.action(row.action))
+    rows = (each for each in log.action(row.action) if not (adds and each.replaces))
     listed, more = list(islice(rows, MOST_LISTED)), sum(1 for _ in rows)
     # What the action struck out is told as it stood before; the rest as it stood after.
-    struck = (log.version(r.replaces) for r in listed if r.void and r.replaces and not history.row(r.replaces).void)
-    moments = history.at(max(row.action - 1, 1)).told(struck)
-    moments += history.at(listed[-1].id + more).told(log.version(r.id) for r in listed if not r.void)
+    firsts = {each.origin: each for each in reversed(listed)}
+    after = [log.latest(origin, end) for origin in dict.fromkeys(each.origin for each in listed)]
+    struck = (log.version(was) for entry in after if entry.void and (was := firsts[entry.origin].replaces))
+    moments = history.at(max(row.action - 1, 1)).told(entry for entry in struck if not entry.void)
+    moments += history.at(end).told(entry for entry in after if not entry.void)
     return Receipt(moments, (f"And {counted(more, 'more event')}.",) if more else (), row.verb)
 
 

@@ -1,5 +1,7 @@
 """Conditions, which bear on rolls until they are lifted."""
 
+from collections.abc import Hashable
+
 from wotcampaign.campaign.changes import REMOVE, parse_change
 from wotcampaign.campaign.edits import Edits
 from wotcampaign.campaign.effects import parse_effect
@@ -43,6 +45,10 @@ class ConditionLifted(SheetChanged):
     amends = ("character", "note")
 
     name: str
+
+    @property
+    def fact(self) -> Hashable:
+        return ConditionAdded.type, self.character, name_key(self.name)
 
     def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
         key = name_key(self.name)

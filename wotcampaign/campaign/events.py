@@ -1,7 +1,7 @@
 """What every event has, and the envelope that places it in the story."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta, timezone
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -76,6 +76,20 @@ class Event(BaseModel):
     def answers(self) -> tuple[int, ...]:
         """The entries that it is told together with."""
         return ()
+
+    @property
+    def fact(self) -> Hashable:
+        """The one thing on the sheets that it changes, by which a merge sees that two copies changed the same."""
+        return None
+
+    def relinked(self, origin: Callable[[int], int]) -> Self:
+        """With each id that it holds replaced."""
+
+        def replaced(ids: Any) -> Any:
+            return tuple(map(replaced, ids)) if isinstance(ids, tuple) else ids and origin(ids)
+
+        changes = {name: new for name in self.ids if (new := replaced(old := getattr(self, name))) != old}
+        return self.but(**changes) if changes else self
 
     def subject(self, origin: int) -> int | None:
         """The character that it is about."""

@@ -1,5 +1,6 @@
 """House rules and named difficulties. Each binds later rolls and never regrades earlier ones."""
 
+from collections.abc import Hashable
 from itertools import pairwise
 
 from wotcampaign import limits
@@ -40,6 +41,10 @@ class HouseRuleSet(_RuleChanged):
     rule: str
     value: int | str | tuple[int, ...]
 
+    @property
+    def fact(self) -> Hashable:
+        return self.type, self.rule
+
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         sheets.house = sheets.house._replace(**{self.rule: self.value})  # type: ignore[arg-type]
 
@@ -55,6 +60,10 @@ class DifficultyNamed(_RuleChanged):
 
     name: str
     difficulty: int | None = None  # None forgets the name
+
+    @property
+    def fact(self) -> Hashable:
+        return self.type, name_key(self.name)
 
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         name = next((old for old in sheets.difficulties if name_key(old) == name_key(self.name)), self.name)

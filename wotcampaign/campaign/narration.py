@@ -1,5 +1,7 @@
 """The story between the rolls: notes, scenes and threads."""
 
+from collections.abc import Hashable
+
 from wotcampaign.campaign.events import Entry, Event, Telling
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import OpenThread, Sheets
@@ -73,6 +75,10 @@ class ThreadResolved(Event):
     @property
     def needs(self) -> tuple[int, ...]:
         return (self.thread,)
+
+    @property
+    def fact(self) -> Hashable:
+        return self.type, self.thread
 
     def apply(self, sheets: Sheets, entry: Entry) -> str | None:
         return None if sheets.threads.pop(self.thread, None) else "its thread is not open"

@@ -1,6 +1,7 @@
 """What all changes to one character's sheet have in common."""
 
 from abc import abstractmethod
+from collections.abc import Hashable
 from typing import ClassVar
 
 from wotcampaign.campaign.changes import amended_change
@@ -9,6 +10,7 @@ from wotcampaign.campaign.events import Entry, Event, Telling
 from wotcampaign.campaign.names import Names, find_character
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.errors import CampaignError
+from wotcampaign.text import name_key
 
 
 class SheetChanged(Event):
@@ -20,6 +22,10 @@ class SheetChanged(Event):
     @property
     def needs(self) -> tuple[int, ...]:
         return (self.character,)
+
+    @property
+    def fact(self) -> Hashable:
+        return self.type, self.character
 
     def subject(self, origin: int) -> int:
         return self.character
@@ -42,6 +48,10 @@ class ValueChanged(SheetChanged):
     amends: ClassVar[tuple[str, ...]] = ("character", "values", "note")
 
     name: str
+
+    @property
+    def fact(self) -> Hashable:
+        return self.type, self.character, name_key(self.name)
 
     @abstractmethod
     def retyped(self, names: Names, character: Character, text: str, new: bool) -> SheetChanged:

@@ -1,13 +1,16 @@
 """What the commands of one process work on: the campaign, opened when the first of them needs it."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wotcampaign import files
-from wotcampaign.errors import CampaignError, Remedy, UsageError
-from wotcampaign.text import listed
+from wotcampaign.cli.output import paint, say
+from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError, worded
+from wotcampaign.text import as_word, listed
 
 if TYPE_CHECKING:
     from wotcampaign.app.file import CampaignFile
@@ -51,6 +54,17 @@ class Workspace:
 
             self.submit(choose_reading(question, "wot"))
 
+    def tell_of_replacements(self) -> bool:
+        """Whether there was any. Ids are another file's now, so nothing in it counts as already seen."""
+        self.file.history()
+        news = self.file.replacements
+        for advice in news:
+            say(paint(worded(advice), "partial"), err=True)
+        if told := bool(news):
+            self._opened = self._warned = 0
+            news.clear()
+        return told
+
     def move_to(self, path: Path) -> None:
         self.close()
         self.path = path
@@ -79,6 +93,19 @@ def _only_campaign() -> Path:
         return found[0]
     name = "Name one with wot -c FILE, or set WOTCAMPAIGN."
     if found:
-        raise CampaignError(f"This folder has several campaigns: {', '.join(map(str, found))}.", name)
+        raise CampaignError(f"This folder has several campaigns: {', '.join(map(str, found))}.", name, *_merges(found))
     start = Remedy(f"start one, where RULES is {listed(files.games(), 'or')}", "init FILE --name NAME --rules RULES")
     raise CampaignError("This folder has no campaign (*.wot).", name, start)
+
+
+def _merges(paths: list[Path]) -> Iterator[Advice]:
+    """A sync program's conflicted copy has the campaign's name and more, and begins with the same event."""
+    from wotcampaign.app.file import CampaignFile
+
+    originals: dict[object, Path] = {}
+    for path in sorted(paths, key=lambda path: len(path.name)):
+        with suppress(CampaignError), closing(CampaignFile.open(path)) as file:
+            if (original := originals.setdefault(file.log.row(1), path)) != path:
+                yield f"\n{path} is a copy of {original}."
+                words = f"-c {as_word(str(original))} merge {as_word(str(path))}"
+                yield f"To take it in, and then move it out of this folder: wot {words}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from wotcampaign.campaign.catalog import OFF_THE_SHEETS
 from wotcampaign.campaign.events import LIVE, Entry, Event, stamp
-from wotcampaign.store.log import PAGE, link
+from wotcampaign.store.log import PAGE, Tip, link
 from wotcampaign.store.projections import Projections
 
 
@@ -26,6 +26,10 @@ class Action:
         self._rows: list[tuple[Any, ...]] = []
         self._replaced: dict[int, Entry] = {}
 
+    @property
+    def tip(self) -> Tip:
+        return self.last_id, self._hash
+
     def record(
         self, event: Event, session: int, secret: bool = False, time: datetime | None = None, key: str | None = None
     ) -> Entry:
@@ -33,12 +37,12 @@ class Action:
         at, utc_offset = stamp(time) if time else self._stamp
         return self._append(Entry(id, id, session, at, utc_offset, secret, LIVE, event), None, key)
 
-    def revise(self, old: Entry, new: Entry) -> Entry:
+    def revise(self, old: Entry, new: Entry, key: str | None = None) -> Entry:
         """Append `new` as the next version after `old`, which must be its origin's latest."""
         if self.pending and old.id >= self.pending[0].id:  # a batch holds one version of an origin
             self.flush()
         self._replaced[old.id] = old
-        return self._append(new._replace(id=self.last_id + 1), old.id, None)
+        return self._append(new._replace(id=self.last_id + 1), old.id, key)
 
     def flush(self) -> None:
         if self.pending:

@@ -1,11 +1,13 @@
 """One connection to a campaign file, with SQLite's errors put in plain words."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self
 
 from wotcampaign.errors import CampaignError, Remedy
@@ -26,16 +28,17 @@ REBUILD = Remedy("remake them from the log", "rebuild")
 class Database:
     def __init__(self, path: Path, name: Path | None = None) -> None:
         """`name` is what messages call the file, when `path` is a draft or a copy of it."""
-        self.path = name or path
+        self.path, self._place, self.format = name or path, path.resolve(), FORMAT
+        self._connect()
+
+    def _connect(self) -> None:
+        self.inode = _inode(self._place)
         try:
-            # rw never creates a file, falls back to reading, and can recover from a crash where ro cannot.
-            uri = f"{path.resolve().as_uri()}?mode=rw"
             self.connection = sqlite3.connect(
-                uri, timeout=PATIENCE, uri=True, isolation_level=None, check_same_thread=False
+                address(self._place), timeout=PATIENCE, uri=True, isolation_level=None, check_same_thread=False
             )
         except sqlite3.Error as error:
             raise self.plain(error) from error
-        self.format = FORMAT
         try:
             # The rollback journal keeps a campaign in one file, safe to copy or sync between writes.
             for setting in ("trusted_schema=OFF", "synchronous=EXTRA", "fullfsync=ON"):
@@ -56,6 +59,16 @@ class Database:
             raise _foreign(path)
         database.format = database.value("PRAGMA user_version")
         return database
+
+    def is_moved(self) -> bool:
+        """Whether the name now belongs to another file, or to none."""
+        return _inode(self._place) != self.inode
+
+    def reopen(self) -> "Database":
+        """Turn to whatever file has the name now. Returns the old connection, still open."""
+        new, old = Database.open(self._place), copy(self)
+        self.connection, self.format, self.inode = new.connection, new.format, new.inode
+        return old
 
     def close(self) -> None:
         self.connection.close()
@@ -131,7 +144,7 @@ class Database:
                 return CampaignError(f"The disk that holds {self.path} is full.", "Free some space, then try again.")
             case "READONLY" if error.sqlite_errorname.endswith("DBMOVED"):
                 return CampaignError(
-                    f"{self.path} was moved or replaced while it was open.", "Nothing was logged. Open it again."
+                    f"{self.path} was moved or replaced while it was open.", "Nothing was logged. Try again."
                 )
             case "READONLY" | "CANTOPEN" | "PERM":
                 return CampaignError(
@@ -146,6 +159,19 @@ class Database:
                 return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
         cause = str(error).partition(" with text ")[0]  # the text may be a secret
         return CampaignError(f"{self.path} is damaged ({cause}).", *(SALVAGE if code == "CORRUPT" else VERIFY))
+
+
+def address(path: PurePath) -> str:
+    """rw never creates a file, falls back to reading, and can recover from a crash where ro cannot."""
+    # SQLite refuses a host in the usual place, so a Windows share's goes into the path.
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri()) + "?mode=rw"
+
+
+def _inode(path: Path) -> tuple[int, int] | None:
+    try:
+        return (found := path.stat()).st_dev, found.st_ino
+    except OSError:
+        return None
 
 
 def _foreign(path: Path) -> CampaignError:

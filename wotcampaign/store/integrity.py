@@ -46,8 +46,10 @@ def check_chain(database: Database) -> int:
 
 
 def check_pages(database: Database) -> None:
-    if (finding := database.value("PRAGMA integrity_check(1)")) != "ok":
-        raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", *SALVAGE)
+    """A newer SQLite checks the search index here too. That is a cache, with a check and a remedy of its own."""
+    for (finding,) in database.query("PRAGMA integrity_check(20)"):
+        if finding != "ok" and "fts5" not in finding.lower():
+            raise CampaignError(f"{database.path} is damaged ({' '.join(finding.split())}).", *SALVAGE)
 
 
 def verify(database: Database, progress: Callable[[int], object]) -> int:

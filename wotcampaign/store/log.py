@@ -21,6 +21,8 @@ _NEWEST_VOID = (
     "SELECT void FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL ORDER BY n.id DESC LIMIT 1"
 )
 
+Tip = tuple[int, str]
+
 
 class Row(NamedTuple):
     id: int
@@ -40,6 +42,9 @@ class Row(NamedTuple):
     key: str | None
     data: str
     hash: str
+
+    def entry(self) -> Entry:
+        return next(parse([[getattr(self, column) for column in ENTRY.split(", ")]]))
 
 
 def link(previous_hash: str, columns: Sequence[Any]) -> str:
@@ -70,6 +75,14 @@ class Log:
 
     def last_id(self) -> int:
         return int(self.database.value("SELECT max(id) FROM events") or 0)
+
+    def tip(self) -> Tip:
+        """The last event's id and hash, which stand for the whole log."""
+        return next(iter(self.database.salvage("SELECT id, hash FROM events ORDER BY id DESC LIMIT 1", ())), (0, ""))
+
+    def holds(self, tip: Tip) -> bool:
+        """Whether this log begins with that one."""
+        return bool(self.database.value("SELECT 1 FROM events WHERE id = ? AND hash = ?", tip))
 
     def require_known_types(self) -> None:
         """A newer version's checkpoints would carry a fold past its events unread. This seeks once for each type."""
@@ -115,6 +128,11 @@ class Log:
     def end_of(self, action: int) -> int:
         end = self.database.value("SELECT id - 1 FROM events WHERE id > ?1 AND action != ?1 LIMIT 1", (action,))
         return int(end or self.last_id())
+
+    def reverting(self, after: int) -> list[int]:
+        """The undos and redos after an id."""
+        sql = "SELECT id FROM events WHERE id > ? AND id = action AND reverts IS NOT NULL ORDER BY id"
+        return [id for (id,) in self.database.query(sql, (after,))]
 
     def keyed(self, key: str) -> list[int]:
         """The origins that were logged with this key."""

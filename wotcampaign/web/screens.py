@@ -12,6 +12,7 @@ from wotcampaign.app.live import Snapshot, snapshot
 from wotcampaign.campaign.calls import answered_call
 from wotcampaign.campaign.facts import changes, facts
 from wotcampaign.campaign.telling import Moment
+from wotcampaign.errors import worded
 from wotcampaign.reports.templates import builtin
 from wotcampaign.web.seats import Seat, Seats
 
@@ -28,7 +29,7 @@ class Screens:
         self._file = file
         self._kept: dict[Any, tuple[tuple[Any, ...], Markup]] = earlier._kept if earlier else {}
         # Read first: if a write slips in, all this is merely drawn again.
-        self.last_id, self.tokens = file.log.last_id(), seats.tokens()
+        self.tip, self.replacements, self.tokens = file.log.tip(), list(file.replacements), seats.tokens()
         self.public = snapshot(history := file.history(players=True))
         self.seats, self._known = seats.open(history), history.now.copy().characters
         # A seat holds its character's id, and the players' sheets do not. They are in the same order.
@@ -65,7 +66,8 @@ class Screens:
         seats = [s for s in self.seats.values() if s.character is None or known[s.character].status == "active"]
         return self._with(
             _common(now, gm=True),
-            tools=draw.tools(self.last_id, self._not_theirs(seat)),
+            tools=draw.tools(self.tip[0], self._not_theirs(seat)),
+            notice=draw.notice([worded(news, "wot") for news in self.replacements if len(news) > 1][-3:]),
             stage=draw.stage(now, answered),
             desk=_macros("forms").forms(sheets, self.public.sheets),
             party=self._unless_same(draw.party, sheets.characters, untold),

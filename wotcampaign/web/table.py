@@ -13,7 +13,7 @@ from wotcampaign.app.transaction import Receipt
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Order
 from wotcampaign.commands.running import carry_out
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, worded
 from wotcampaign.web.replies import Reply, done, failed, said
 from wotcampaign.web.screens import Screen, Screens
 from wotcampaign.web.seats import Seat, Seats
@@ -29,8 +29,15 @@ class LiveTable:
 
     def current(self) -> Screens:
         """Drawn again whenever any process has written to the log or to the seats."""
-        if (self._screens.last_id, self._screens.tokens) != (self.file.log.last_id(), self._seats.tokens()):
-            self._screens = Screens(self.file, self._seats, self._screens)
+        drawn = self._screens
+        if (drawn.tip, drawn.replacements, drawn.tokens) != (
+            self.file.log.tip(),
+            self.file.replacements,
+            self._seats.tokens(),
+        ):
+            self._screens = Screens(self.file, self._seats, drawn)
+            for news in self._screens.replacements[len(drawn.replacements) :]:
+                logging.getLogger(__name__).warning("%s", worded(news, "wot"))
         return self._screens
 
     def screen(self, token: str) -> Screen | None:

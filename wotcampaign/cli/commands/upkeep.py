@@ -8,7 +8,7 @@ import click
 
 from wotcampaign.cli.options import replace, with_file
 from wotcampaign.cli.output import paint, print_json, progress, say
-from wotcampaign.text import counted, visible
+from wotcampaign.text import counted, listed, visible
 
 if TYPE_CHECKING:
     from wotcampaign.app.file import CampaignFile
@@ -69,6 +69,34 @@ def backup(file: "CampaignFile", copy: Path, as_json: bool) -> None:
 
     events = back_up(file.database, copy)
     _report(as_json, f"Copied {counted(events, 'event')} to {copy}, and checked them.", file=str(copy), events=events)
+
+
+@click.command()
+@click.argument("other", type=click.Path(path_type=Path))
+@click.option("--take", metavar="[ID=]COPY", multiple=True, help="Settle conflicts, or one of them: this or other.")
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
+@with_file
+def merge(file: "CampaignFile", other: Path, take: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Take in what another copy of this campaign has logged.
+
+    OTHER is not changed. It is one action, so one `undo` takes it back.
+    """
+    from wotcampaign.app.merging.run import merge
+
+    report = merge(file, other.expanduser(), take=take, dry_run=dry_run)
+    if as_json:
+        return print_json(report.json() | {"dry_run": dry_run})
+    counts = {"roll": report.rolls, "other event": report.added - report.rolls, "correction": report.corrected}
+    if not (taken := listed(counted(count, what) for what, count in counts.items() if count)):
+        say(paint(f"Nothing in the story changes: {other} has nothing that {file.path} lacks."))
+    else:
+        say(paint(f"{'Would take' if dry_run else 'Took'} in {taken} from {other}.", "strong"))
+    lines = [f"What was session {old} here is now session {new}." for old, new in report.renumbered.items()]
+    lines += [f"Session {number} comes from the other copy." for number in report.new_sessions]
+    lines[12:] = [f"And {len(lines) - 12:,} more such."] * (len(lines) > 12)
+    for line in lines + [f"{counted(report.conflicts, 'conflict')} settled."] * bool(report.conflicts):
+        say(f"  {line}")
+    say(paint("Nothing was written." if dry_run else f"The other copy is unchanged. Play on in {file.path}.", "faint"))
 
 
 @click.command()

@@ -93,6 +93,8 @@ def _keys(evening: Evening) -> KeyBindings:
 
 def _show_news(workspace: Workspace, shown: int) -> None:
     """What other terminals and the live table logged while the prompt was waiting."""
+    if workspace.tell_of_replacements():
+        return
     history = workspace.file.history()
     for action in actions_after(history, shown)[-5:]:
         news = describe_action(history, action)
@@ -101,6 +103,7 @@ def _show_news(workspace: Workspace, shown: int) -> None:
 
 def _status(workspace: Workspace) -> str:
     try:
-        return " " + visible(whereabouts(workspace.file.history().now))
+        where = whereabouts(workspace.file.history().now)
+        return " " + visible("The file was replaced by another copy. " * bool(workspace.file.replacements) + where)
     except CampaignError as error:
         return " " + visible(error.message)

@@ -1,0 +1,1 @@
+"""Taking in what another copy of the campaign has logged since the two parted."""
