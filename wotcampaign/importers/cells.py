@@ -11,7 +11,22 @@ from wotcampaign.text import name_key, parse_number, quoted
 # Spreadsheets save TRUE and FALSE in the language of their menus.
 _YES = re.compile(r"y|yes|true|t|1|x|✓|✔|☑|ja|oui|si|sim|wahr|vrai|verdadero|verdadeiro|vero|waar")
 _NO = re.compile(r"n|no|false|f|0|☐|nein|nee|non|nao|falsch|faux|falso|onwaar")
-_SECRET = re.compile(r"secret|hidden|private|blind|whisper(ed)?|gm([ -]only)?")
+_GM = r"(?:gm|dm|(?:game|dungeon) ?master|keeper|referee|storyteller)"
+_HIDDEN = r"(?:secret|hidden|private|blind|whisper(?:ed)?|confidential|spoilers?)"
+_NOT_FOR_PLAYERS = (
+    rf"\b{_GM}(?:'?s)?[ -]?(?:eyes|only|notes?)\b|\b(?:only|for) (?:the )?{_GM}\b|behind (?:the )?screen|🔒|🤫"
+    r"|(?:\b(?:not?|non|never|from)|n'?t)\b[\w ]{0,12}\bplayers?\b|\b(?:not|non)[ -]?(?:public|visible)"
+    r"|\bplayers? (?:\w+ ?not|\w+n'?t) (?:know|see)|\bdo ?n[o']?t (?:show|share|reveal|publish)"
+)
+_SECRET = re.compile(rf"{_HIDDEN}|{_GM}(?:[ -]only)?")
+# In a name any such word counts. In a sentence it must be set apart, since a roll may find a secret door.
+_IN_A_NAME = re.compile(
+    rf"{_NOT_FOR_PLAYERS}|\b{_GM}s?\b|\b(?:secre(?:t(?!ar)|cy)|hid(?:e|den)\b|priva|whisper|blind(?!e|f|n)|confidential"
+    r"|spoiler|conceal(?:ed)?\b|veiled|invisible|un(?:seen|revealed)|geheim|verdeckt|prive|ocult|segret|секрет|скрыт[оы])"
+)
+_IN_A_SENTENCE = re.compile(
+    rf"{_NOT_FOR_PLAYERS}|(?:^|[^\w\s'-]|\s-)\s*{_HIDDEN}(?: (?:rolls?|checks?|notes?))?\s*(?:$|[^\w\s'-]|-\s)"
+)
 _PUBLIC = re.compile(r"public|open|visible|all|everyone|players")
 _NOTHING = re.compile(r"[-–—]+|n/a|na|nan|null|none|\\n", re.IGNORECASE)
 _ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|#{4,}|Err:\d+")
@@ -64,6 +79,18 @@ def session_heading(text: str) -> int | None:
     """The number in a tab's name, or on a row by itself, if it plainly names a session."""
     found = _SESSION_HEADING.fullmatch(text.strip())
     return int(found[1]) if found else None
+
+
+def speaks_of_secrecy(text: str) -> bool:
+    """Whether a header or a tab's name may mean that what is under it is not for players."""
+    spaced = re.sub(r"_|(?<=[a-z])(?=[A-Z])|(?<=[GD]M)(?=[A-Z])", " ", text[:200])  # GMOnly, is_secret
+    return _IN_A_NAME.search(name_key(spaced.replace(".", ""))) is not None
+
+
+@lru_cache(maxsize=4096)
+def marks_a_secret(text: str) -> bool:
+    """Whether free text, such as a note or a title, says that it is not for players."""
+    return _IN_A_SENTENCE.search(name_key(text)) is not None
 
 
 @lru_cache(maxsize=64)

@@ -49,6 +49,17 @@ def read_sources(paths: Sequence[Path], format: str | None, layout: Layout, find
     return list(sources.values())
 
 
+def read_tables(path: Path, encoding: str | None, findings: Findings) -> Iterable[tables.Table]:
+    """A workbook's tabs, or a text file split at each delimiter."""
+    try:
+        data = _bytes(path)
+    except OSError as error:
+        raise CampaignError(f"Cannot read {path}: {error.strerror}.", "Check the file's name.") from None
+    if data.startswith(tables.WORKBOOK_STARTS):
+        return tables.workbook_tables(data, path.name)
+    return tables.csv_tables(data.decode(encoding) if encoding else files.decode(data, path.name), path.name)
+
+
 Chat = tuple[str, Iterable[Message]]  # the tabletop's name, and its messages
 
 
