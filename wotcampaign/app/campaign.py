@@ -14,7 +14,7 @@ from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.history import Id
 from wotcampaign.app.rules import write_rules
 from wotcampaign.app.state import State
-from wotcampaign.app.transaction import Command, P, R, Transaction
+from wotcampaign.app.transaction import Command, P, R, Receipt, Transaction
 from wotcampaign.app.view import Sessions
 from wotcampaign.app.whatif import WhatIf, whatif
 from wotcampaign.campaign.facts import Change
@@ -210,6 +210,12 @@ class Campaign:
         from wotcampaign.app.importing.run import import_files
 
         return import_files(self._file, *paths, **options)
+
+    def import_characters(self, path: Path | str, *, dry_run: bool = False, **options: Any) -> Receipt:
+        from wotcampaign.app.importing.sheets import import_characters
+
+        with self._file.transaction(dry_run=dry_run) as tx:
+            return import_characters(tx, path, **options)
 
     def merge(self, path: Path | str, **options: Any) -> "MergeReport":
         from wotcampaign.app.merging.run import merge

@@ -1,17 +1,20 @@
 """What the terminal adds to the shared groups: their lists and sheets."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from wotcampaign.cli.options import with_view
+from wotcampaign.cli.options import with_file, with_view
 from wotcampaign.cli.output import print_json, print_json_array, print_table, say
+from wotcampaign.commands import options
 from wotcampaign.commands.character import character
 from wotcampaign.commands.options import CHARACTER
 from wotcampaign.commands.session import session
 from wotcampaign.commands.story import thread
 
 if TYPE_CHECKING:
+    from wotcampaign.app.file import CampaignFile
     from wotcampaign.app.view import View
 
 _name = click.argument("name", metavar="NAME", nargs=-1, required=True, type=CHARACTER)
@@ -29,6 +32,39 @@ def show(view: "View", name: tuple[str, ...], as_json: bool) -> None:
         print_json(state.sheet(state.characters[0]))
     else:
         show_sheet(state, state.characters[0])
+
+
+@character.command("import")
+@click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Show what would be logged, and write nothing.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="FIELD=HEADER",
+    multiple=True,
+    help="Say what a header holds: name, player, description, skill, counter, item, items, npc, secret or skip.",
+)
+@click.option(
+    "--by", type=click.Choice(["row", "column"]), help="What each character has. Default: told by the headers."
+)
+@click.option("--encoding", metavar="NAME", help="The file's code page, such as cp1250. Default: told by the content.")
+@click.option("--npc", is_flag=True, help="They are all the GM's characters.")
+@options.new
+@options.records
+@with_file
+def import_characters(file: "CampaignFile", path: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
+    """Add or update sheets from a spreadsheet.
+
+    It has a character to a row or to a column. Importing it again logs only what has changed in it.
+    """
+    from wotcampaign.app.importing import sheets
+    from wotcampaign.cli.replies import show_receipt
+
+    with file.transaction(dry_run=dry_run) as tx:
+        receipt = sheets.import_characters(tx, path.expanduser(), **given)
+    if as_json:
+        return print_json(receipt.json() | {"dry_run": dry_run})
+    show_receipt(receipt._replace(heading="Would log" * (dry_run and bool(receipt.moments))))
 
 
 @character.command("list")
