@@ -43,7 +43,9 @@ OTHERS = (
     "scene 'A door'",
     "thread add 'A debt'",
     "session summary 'Evening {n}.'",
+    "character import party.csv",
     "session start",
+    "merge other.wot",
 )
 WHOLE_LOG = (
     "export -o log.jsonl",
@@ -82,11 +84,25 @@ class Subject:
         n = next(self._runs)
         if "rolls.xlsx" in command and not (self.folder / "rolls.xlsx").exists():
             write_sources(self.folder / "rolls.csv")
-        if " import " in command:
+        if "party.csv" in command:  # five newcomers
+            rows = (f'Newcomer {n} {each},9,12,14/14,"Bow, 20 Arrows"\n' for each in "ABCDE")
+            (self.folder / "party.csv").write_text("".join(["Name,Sword,Lore,Health,Gear\n", *rows]))
+        elif "merge" in command:  # an evening in each copy, the other's first
+            for path in (shutil.copy(self.path, self.folder / "other.wot"), self.path):
+                _play_an_evening(Path(path))
+        elif " import " in command:
             Campaign.create(self.folder / f"empty-{n}.wot", "Imported", "wot").close()
         words = shlex.split(command.format(middle=self.middle, first=self.first, n=n))
         seconds, self.peak = process([WOT, "-c", self.path, *words], self.folder)
         return seconds
+
+
+def _play_an_evening(path: Path) -> None:
+    with Campaign.open(path) as campaign, campaign.action("play"):
+        campaign.start_session(path.stem)
+        campaign.set_pools("Hero 1", "Health-=1")
+        for _ in range(50):
+            campaign.roll("Hero 1", "Sword", 30)
 
 
 def commands(

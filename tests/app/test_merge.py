@@ -168,8 +168,10 @@ def test_only_a_sound_copy_of_this_campaign_is_taken(parted, wot):
     wot("init vale --name Vale --rules wot")
     assert "vale is another campaign, Vale" in wot.fails("merge vale")
     assert "no campaign file missing" in wot.fails("merge missing")
-    Path("other").write_bytes(Path("other").read_bytes().replace(b"cook lies", b"cook dies"))
-    assert "#11 has been changed" in wot.fails("merge other")
+    assert "Did you mean mist.wot?" in wot.fails("merge mist")
+    parted([], ["note The cook sings"])
+    Path("other").write_bytes(Path("other").read_bytes().replace(b"cook sings", b"cook sinks"))
+    assert "#13 has been changed" in wot.fails("merge other")
     assert "Nothing in the story changes" in wot("merge mist.wot")
 
 
@@ -181,3 +183,22 @@ def test_a_conflicted_copy_beside_the_campaign_suggests_merge(parted, wot):
     assert error.count("is a copy of") == 1
     wot(error.rpartition(": wot ")[2])
     assert "There" in wot("-c mist.wot log")
+
+
+def test_an_evening_that_two_people_wrote_down_can_be_counted_once(parted, wot):
+    lines = ["call climb 25", "jain 44321", "jain health-3 a rat"]
+    parted(["session start The cellar", *lines], ["session start the cellar!", *lines, "note Only there"], days=(8, 8))
+    reply = wot("merge other --take this")
+    assert "3 events just alike" in reply
+    wot(reply.partition("once: wot ")[2].splitlines()[0])
+    assert texts(wot)[-3:] == [
+        "Jain rolls Climbing 20 vs 25: 34, strong success",
+        "Jain: Health 10/10 → 7/10",
+        "Only there",
+    ]
+
+
+def test_only_the_part_in_conflict_is_chosen(parted, wot):
+    parted(["session summary Ours", "amend 8 --title The keep"], ["session summary Theirs"])
+    wot("merge other --take other")
+    assert [wot.json("log")[7][name] for name in ("title", "summary")] == ["The keep", "Theirs"]

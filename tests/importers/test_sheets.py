@@ -177,16 +177,12 @@ def test_a_file_does_not_show_players_a_secret_part_of_a_sheet(wot):
 @pytest.mark.parametrize(
     ("rows", "said"),
     [
-        ([["Name", "Bow", "Taint (GM only)"], ["Odo", "9", "3"]], "players would see it"),
-        ([["Name", "Gear"], ["Odo", "Axe, Black dagger (secret)"]], "players would see it"),
-        ([["Name", "Bow"], ["Fade (secret)", "9"]], "may mark a secret character"),
-        ([["Name", "Bow"], ["Odo", "9"], ["Tam", "l2"]], 'party.csv, Tam\'s Bow: "l2" is no rating'),
-        ([["Name", "Health"], ["Odo", "9/9"], ["Tam", "2020-10-01"]], "has made a date of it"),
+        ([["Name", "Bow"], ["Odo", "9"], ["Tam", "l2"]], 'party.csv, Tam\'s Bow: "l2" is not a whole number'),
+        ([["Name", "Health"], ["Odo", "9/9"], ["Tam", "2020-10-01"]], "has made a date of a pool"),
         ([["Name", "Health"], ["Odo", "12/9"]], "Odo: Health cannot be 12 out of 9"),
         ([["Name", "Bow"], ["Odo", "9"], ["odo", "8"]], "has Odo twice"),
         ([["Name", "Bow", "bow"], ["Odo", "9", "8"]], 'has "bow" twice'),
         ([["Name", "Bow", "Lore"], ["Odo", "9", "1"], ["", "8", "2"]], "a sheet with no name"),
-        ([["Name", "Bow"], ["Odo", "9"], ["NPCs"], ["Guard", "7"]], '"NPCs" may head sheets that are not for players'),
         ([["Name", "Gear"], ["Odo", "Axe", "Rope"]], "more cells"),
         ([["", "Weft", "Warp"], ["Odo", "1", "2"]], "--by row or --by column"),
         ([["Hero of ours", "Bow"], ["Odo", "9"]], "--column name=HEADER"),
@@ -232,3 +228,78 @@ def test_a_workbook_with_a_tab_for_each_thing(wot):
     assert 'Left out party.xlsx, sheet "Rolls"' in wot("character import party.xlsx")
     assert sheets(wot, "--players") == SHEETS
     assert list(sheets(wot))[2:] == ["Guard", "Fade", "Spy"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Name", "Bow", "Taint (GM only)"], ["Odo", "9", "3"]],
+        [["Name", "Bow", "Gear"], ["Odo", "9", "Axe, Taint (secret)"]],
+        [["Name", "Bow", "Description"], ["Odo", "9", "Secret: bears the Taint"]],
+        [["", "Odo"], ["Bow", "9"], ["SPOILERS - DO NOT SHOW", ""], ["Fate", "Dies"], ["Taint", "3"]],
+        [["", "Skills", "GM only", ""], ["Name", "Bow", "Luck", "Taint"], ["Odo", "9", "1", "3"]],
+        [["Name", "Bow"], ["Odo", "9"], ["Taint (secret)", "9"]],
+        [["Name", "Bow"], ["Odo", "9"], ["Hidden foes"], ["Unnamed"], ["Taint", "9"]],
+        [["Name", "Bow", "Taint"], ["NPCs"], ["Guard", "7", "3"], ["The party"], ["Odo", "9", ""]],
+        [["Name", "Bow", "Taint"], ["Odo", "9", ""], ["Guard (NPC)", "7", "3"]],
+        [["Name", "Player", "Bow", "Taint"], ["Odo", "", "9", ""], ["Guard", "GM", "7", "3"]],
+    ],
+)
+def test_whatever_is_marked_as_not_for_players_is_kept_from_them(wot, rows):
+    save(rows)
+    wot("character import party.csv")
+    players = wot("state --players") + wot("log --players")
+    assert ("Taint" in wot("log"), "Taint" in players, "Bow 9" in players) == (True, False, True)
+
+
+def test_a_field_that_players_already_see_cannot_quietly_be_marked(wot):
+    save([["Name", "Taint"], ["Odo", "3"]])
+    wot("character import party.csv")
+    save([["", "Odo"], ["GM only", ""], ["Taint", "4"]])
+    assert "they already see it" in wot.fails("character import party.csv")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Who", "Who", "Health", "Health", "Skills", "Gear", "Gear"],
+            ["Name", "Player", "Cur", "Max", "Weft", "Rope", "Rations"],
+            ["Odo", "Kit", "3", "9", "12", "x", "4"],
+        ],
+        [
+            ["Party tracker"],
+            ["Stat", "Odo", "Notes"],
+            ["Player", "Kit"],
+            ["VITALS"],
+            ["Max Health", "9", "reset after a rest"],
+            ["Current Health", "3"],
+            ["Skills"],
+            ["Weft", "12"],
+            ["EQUIPMENT"],
+            ["Item 1", "Rope"],
+            ["Item 2", "4 Rations"],
+            ["Conditions", "poisoned, though he does not know"],
+        ],
+    ],
+)
+def test_fields_under_headings(wot, rows):
+    save(rows)
+    wot("character import party.csv")
+    assert sheets(wot) == {"Odo": ("Kit", {"Weft": 12}, {"Health": (3, 9)}, {"Rope": 1, "Rations": 4})}
+
+
+def test_a_new_maximum_heals_no_wound(wot):
+    save(PARTY)
+    wot("character import party.csv")
+    wot("do odo health-5")
+    save(PARTY, **{"12/14": "12/18"})
+    assert "Health 7/14 → 7/18" in wot("character import party.csv")
+
+
+def test_a_longer_name_is_not_taken_for_a_second_character(wot):
+    wot("character add Odo")
+    save(PARTY)
+    wot(wot.fails("character import party.csv").rpartition(": wot ")[2])
+    wot("character import party.csv")
+    assert sheets(wot) == SHEETS

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any, Self
 
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import Advice, CampaignError, Remedy
 
 APPLICATION_ID = 0x576F5435  # "WoT5"
 FORMAT = 1
@@ -50,9 +50,9 @@ class Database:
     @classmethod
     def open(cls, path: Path) -> Self:
         if not path.is_file():
-            raise CampaignError(
-                f"There is no campaign file {path}.", "Check the name.", Remedy("start one", "init FILE")
-            )
+            advice: tuple[Advice, ...] = "Check the name.", Remedy("start one", "init FILE")
+            advice = (f"Did you mean {path}.wot?",) if Path(f"{path}.wot").is_file() else advice
+            raise CampaignError(f"There is no campaign file {path}.", *advice)
         database = cls(path)
         if database.value("PRAGMA application_id") != APPLICATION_ID:
             database.close()

@@ -28,10 +28,10 @@ RECOVER = (
 _OURS = f"(instr(state, '{seals.mark(Sheets)}') OR instr(state, '{seals.mark(Tally)}') OR NOT json_valid(state))"
 
 
-def chained(rows: Iterable[Row], advice: tuple[Advice, ...] = RECOVER) -> Iterator[Row]:
+def chained(rows: Iterable[Row], advice: tuple[Advice, ...] = RECOVER, after: Row | None = None) -> Iterator[Row]:
     """Pass rows on while each follows from the one before. A chain shows damage, not forgery."""
-    previous = ""
-    for id, row in enumerate(rows, 1):
+    previous = after.hash if after else ""
+    for id, row in enumerate(rows, after.id + 1 if after else 1):
         if row.id != id:
             raise CampaignError(f"Event #{id} is missing from the log, or out of order.", *advice)
         if row.hash != link(previous, row[:-1]):
@@ -40,9 +40,9 @@ def chained(rows: Iterable[Row], advice: tuple[Advice, ...] = RECOVER) -> Iterat
         yield row
 
 
-def check_chain(database: Database) -> int:
+def check_chain(database: Database, after: int = 0) -> int:
     log = Log(database)
-    return sum(1 for _ in chained(log.rows(0, log.last_id())))
+    return sum(1 for _ in chained(log.rows(after, log.last_id()), after=log.row(after)))
 
 
 def check_pages(database: Database) -> None:

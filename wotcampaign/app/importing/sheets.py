@@ -43,25 +43,39 @@ def import_characters(
     path, now, findings = Path(path), tx.sheets(session), Findings()
     chosen = parse_roles(columns, now.ruleset.trait_word)
     headers = {*now.trait_names(), *map(name_key, held_names(now, "pools")), *chosen}
-    name_header = next((header for header, role in chosen.items() if role == "name"), None)
-    known = Known(headers, set(map(name_key, now.character_names())), name_header, by)
+    known = Known(headers, set(map(name_key, now.character_names())), chosen, by)
     fields = Fields(now, chosen, secret)
     for party in read_parties(path.name, read_tables(path, encoding, findings), known, findings):
         fields.read(party)
-    for header in chosen.keys() - {name_header, *map(name_key, fields.roles)}:
-        raise unknown(header, fields.roles, "header")
+    for header in chosen.keys() - map(name_key, fields.roles):
+        if chosen[header] not in ("name", "skip"):  # which may have kept a character out, not a field
+            raise unknown(header, fields.roles, "header")
     earlier, receipts = dict(_earlier(tx)), list[Receipt]()
+    by_name = {name_key(who.name): who for who in now.characters.values()}
+    found = {key: now.characters.get(earlier.get(key, (0,))[0]) or by_name.get(key) for key in fields.wanted}
+    others = [who for who in by_name.values() if who not in found.values()]
     for key, wanted in fields.wanted.items():
+        if not (who := found[key]) and not new:
+            _refuse_a_namesake(wanted.name, others)
         wanted.npc |= npc
-        id, said = earlier.get(key, (0, {}))
-        present = tx.sheets(session).characters
-        who = present.get(id) or next((each for each in present.values() if name_key(each.name) == key), None)
-        receipts += _Sheet(tx, wanted, said if who else {}, new, session).log(who)
+        receipts += _Sheet(tx, wanted, earlier[key][1] if who and key in earlier else {}, new, session).log(who)
     receipt = Receipt.of(receipts)
     nothing = [] if receipt.moments else ["Nothing has changed in the file."]
     return receipt._replace(
         advice=(*nothing, *receipt.advice, *_remarks(fields, now.ruleset.trait_word), *findings.remarks)
     )
+
+
+def _refuse_a_namesake(name: str, others: list[Character]) -> None:
+    """Jain and Jain Farrow are probably one person."""
+    for who in others:
+        shorter, longer = sorted((name_key(each).split() for each in (name, who.name)), key=len)
+        if set(shorter) <= set(longer):
+            raise CampaignError(
+                f"{name} may be {who.name}, who is not in the file.",
+                Remedy("add a second character", "--new"),
+                Remedy("make them one first", f"character rename {as_word(who.name)} {name}"),
+            )
 
 
 def _earlier(tx: Transaction) -> Iterator[tuple[str, tuple[int, Facts]]]:
@@ -106,7 +120,7 @@ class _Sheet:
 
     def _added(self) -> Receipt:
         wanted = self._wanted
-        given = {fact: value for fact, value in wanted.facts.items() if value != REMOVE}
+        given = {fact: value for fact, value in wanted.facts.items() if value != REMOVE and fact not in wanted.hidden}
         return characters.add_character(
             self._tx,
             wanted.name,
@@ -127,19 +141,30 @@ class _Sheet:
         for (kind, name), value in self._cells.items():
             key = _key((kind, name))
             standing = true.get(key, REMOVE if value != "0" or kind != "item" else "0")
+            is_shown, is_hidden = key in shown and not who.npc, (kind, name) in self._wanted.hidden
+            if is_hidden and is_shown and value != REMOVE:
+                raise CampaignError(
+                    f"The file marks {name} as not for players, but they already see it.",
+                    Remedy("find the events to hide", f"character history {as_word(who.name)}"),
+                    Remedy("leave it as it is", f"--column {as_word('skip=' + name)}"),
+                )
+            was = self._earlier.get(key, REMOVE)
             if value in (standing, standing.partition("/")[0] if kind == "pool" else None):
                 continue
-            if value == self._earlier.get(key, REMOVE):
+            if value == was:
                 played += [name] * (value != REMOVE)
                 continue
+            if kind == "pool" and "/" in value and standing != REMOVE and was.startswith(value.partition("/")[0] + "/"):
+                value = value[value.index("/") :]  # only the maximum has changed
             # What players do not know of a sheet, a file does not tell them.
-            secret = bool(shown) and not who.npc and shown.get(key) != true.get(key)
+            secret = is_hidden or (bool(shown) and not who.npc and shown.get(key) != true.get(key))
             if kind in _SETTERS:
                 new = self._new or kind != "trait"
-                yield _SETTERS[kind](tx, who.name, f"{name}={value}", new=new, secret=secret, session=session)
+                receipt = _SETTERS[kind](tx, who.name, f"{name}={value}", new=new, secret=secret, session=session)
             else:
                 write = characters.set_player if kind == "player" else characters.describe_character
-                yield write(tx, who.name, "" if value == REMOVE else value, secret=secret, session=session)
+                receipt = write(tx, who.name, "" if value == REMOVE else value, secret=secret, session=session)
+            yield Receipt(receipt.moments)
         if played:
             yield Receipt([], (f"{who.name} keeps what play has made of {listed(played)}.",))
 

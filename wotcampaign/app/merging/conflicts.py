@@ -53,7 +53,8 @@ def _decide_versions(pairs: Pairs, pair: Pair, ask: Ask) -> None:
         return
     cause = "was changed in both copies" if base else "was added in both copies"
     pair.taken = "this" if ours.void and theirs.void else ask(Conflict(pair.origin, cause, [pair]))
-    pair.final = final = ours if pair.taken == "this" else theirs
+    chosen, other, apart = (ours, theirs, there - here) if pair.taken == "this" else (theirs, ours, here - there)
+    pair.final = final = chosen if blind or seen_here else chosen.with_facets(apart, other)
     # What either copy has newly put out of the players' sight stays there, whichever is taken.
     if not (base and base.secret):
         pair.final = final = final._replace(secret=ours.secret or theirs.secret)

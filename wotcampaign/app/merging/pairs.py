@@ -1,5 +1,6 @@
 """Which of the other copy's events are which of ours."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -108,7 +109,11 @@ class Pairs(dict[int, Pair]):
         """Started in both at about the same time, and not under two titles. The closest come first."""
         one, other = (
             [
-                (origin, datetime.fromisoformat(content.time[0]), name_key(content.event.title or ""))
+                (
+                    origin,
+                    datetime.fromisoformat(content.time[0]),
+                    re.sub(r"\W", "", name_key(content.event.title or "")),
+                )
                 for origin in copy.numbers.keys() & copy.changed.keys()
                 if isinstance((content := copy.changed[origin][-1].content).event, SessionStarted)
             ]

@@ -31,6 +31,7 @@ class MergeReport(NamedTuple):
     conflicts: int  # all settled
     new_sessions: list[int]
     renumbered: dict[int, int]
+    alike: list[int]  # new events that say just what one of this copy's does, in the same session
 
     def json(self) -> dict[str, Any]:
         return self._asdict()
@@ -44,12 +45,12 @@ def merge(
     with closing(CampaignFile.open(path)) as other:
         theirs = other.history()
         other.log.require_known_types()
-        check_chain(other.database)
         with file.transaction(VERB, dry_run) as tx:
             ours = tx.history()
             if not (parted := parting(ours.story.log, theirs.story.log)):
                 message = f"{path} is another campaign, {theirs.now.name}, and no copy of this one."
                 raise CampaignError(message, Remedy("get its rolls for import", "export --gm -o rolls.csv"))
+            check_chain(other.database, parted)
             pairs = Pairs(Copy(ours, parted), Copy(theirs, parted))
             decide(pairs, word.ask)
             word.require_all(pairs, {"this": file.path.name, "other": Path(path).name})
@@ -148,6 +149,7 @@ def _write(tx: Transaction, pairs: Pairs) -> MergeReport:
         list(stranded((entry for entry in written if not entry.void), story.find, set(numbers.values()).__contains__))
     )
     follow_through(tx, written)
+    own = {_look(pair.final) for pair in pairs.values() if "other" not in pair.ids} - {None}
     live = [pair.final.event for pair in arriving if not pair.final.void]
     return MergeReport(
         added=len(live),
@@ -156,7 +158,14 @@ def _write(tx: Transaction, pairs: Pairs) -> MergeReport:
         conflicts=0,
         new_sessions=[number for origin, number in numbers.items() if origin not in ours.numbers],
         renumbered=moved,
+        alike=[ids[pair.origin] for pair in arriving if _look(pair.final) in own],
     )
+
+
+def _look(content: Content) -> object:
+    """The same for one thing that two people each wrote down."""
+    event = content.event
+    return None if content.void else (content.opening, event.subject(0), event.relinked(lambda origin: 0))
 
 
 def _news(pair: Pair) -> list[str]:

@@ -113,7 +113,7 @@ class Copy:
 def parting(one: Log, other: Log) -> int:
     """How many events two logs begin with in common."""
     ids = range(1, min(one.last_id(), other.last_id()) + 1)
-    return bisect_left(ids, True, key=lambda id: one.row(id) != other.row(id))
+    return bisect_left(ids, True, key=lambda id: not ((row := other.row(id)) and one.holds((id, row.hash))))
 
 
 def key_of(marks: list[str]) -> str | None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign.cli.options import replace, with_file
-from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.cli.output import paint, print_json, program, progress, say
+from wotcampaign.errors import Remedy
 from wotcampaign.text import counted, listed, visible
 
 if TYPE_CHECKING:
@@ -96,6 +97,10 @@ def merge(file: "CampaignFile", other: Path, take: tuple[str, ...], dry_run: boo
     lines[12:] = [f"And {len(lines) - 12:,} more such."] * (len(lines) > 12)
     for line in lines + [f"{counted(report.conflicts, 'conflict')} settled."] * bool(report.conflicts):
         say(f"  {line}")
+    if report.alike:
+        say(f"  Both copies have {counted(len(report.alike), 'event')} just alike in one session, and each now counts.")
+        void = Remedy("count them once", f"void {' '.join(map(str, report.alike))}")
+        say(f"  {'' if dry_run else void.typed(program())}".rstrip())
     say(paint("Nothing was written." if dry_run else f"The other copy is unchanged. Play on in {file.path}.", "faint"))
 
 
