@@ -51,6 +51,8 @@ WHOLE_LOG = (
     "-c empty-{n}.wot import rolls.csv",
     "-c empty-{n}.wot import rolls.xlsx",
     "-c empty-{n}.wot import messages.db",
+    "-c empty-{n}.wot import chat.json",
+    "-c empty-{n}.wot import archive.html",
     "init restored-{n}.wot --from log.jsonl",
     "backup copy-{n}.wot",
     "rebuild",

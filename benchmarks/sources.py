@@ -2,6 +2,7 @@
 
 import csv
 import json
+from base64 import b64encode
 from datetime import datetime
 from pathlib import Path
 
@@ -9,16 +10,34 @@ from openpyxl import Workbook
 
 
 def write_sources(export: Path) -> None:
-    """From our CSV export, a workbook and a Foundry database beside it."""
+    """From our CSV export, a workbook, Foundry's two kinds of file and a Roll20 page beside it."""
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
     columns = ("session", "character", "trait", "rating", "difficulty", "dice", "note")
     sheet.append(columns)
-    with export.open(newline="") as rows, export.with_name("messages.db").open("w") as chat:
+    foundry, roll20 = [], {}
+    with export.open(newline="") as rows:
         for number, row in enumerate(row for row in csv.DictReader(rows) if row["dice"]):
             sheet.append([row[column] for column in columns])
-            print(json.dumps(_message(number, row)), file=chat)
+            foundry.append(json.dumps(_message(number, row)))
+            roll20[f"-{number:019}"] = _roll20_message(number, row)
     workbook.save(export.with_name("rolls.xlsx"))
+    export.with_name("messages.db").write_text("\n".join(foundry))
+    export.with_name("chat.json").write_text(f"[{','.join(foundry)}]")
+    packed = b64encode(json.dumps([roll20]).encode()).decode()
+    export.with_name("archive.html").write_text(f'<script>var msgdata = "{packed}";</script>')
+
+
+def _roll20_message(number: int, row: dict[str, str]) -> dict[str, object]:
+    faces = list(map(int, row["dice"].split()))
+    dice = {"type": "R", "dice": 5, "sides": 6, "results": [{"v": face} for face in faces]}
+    return {
+        ".priority": datetime.fromisoformat(row["date"]).timestamp() * 1000 + number % 50,
+        "who": row["character"],
+        "type": "rollresult",
+        "origRoll": f"5d6+{row['rating']} {row['trait']} vs {row['difficulty']}",
+        "content": json.dumps({"type": "V", "rolls": [dice], "total": sum(faces) + int(row["rating"])}),
+    }
 
 
 def _message(number: int, row: dict[str, str]) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """Reading users' files, and writing files that appear whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -30,17 +30,30 @@ def read_limited(stream: BinaryIO, name: str) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    """Text as editors and spreadsheets save it."""
-    import chardet
+def decode(
+    data: bytes, name: str, encoding: str | None = None, guessed: Callable[[str, str], object] = lambda page, text: None
+) -> str:
+    """Text as editors and spreadsheets save it. If a code page is guessed, `guessed` is told it, and the text."""
+    import chardetng_py
+    import webencodings
 
-    # One accented name is too little to tell similar code pages apart by, so only one Latin page is on offer.
-    offered = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=offered)["encoding"]
     try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeError:
-        raise CampaignError(f"{name} is not text in a known encoding.", "Save it again as UTF-8.") from None
+        if encoding:
+            return data.decode(encoding).removeprefix("\ufeff")
+        # As a browser reads a page from a Western country: one accented name is too little to go by without that hint.
+        text, used = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True, tld=b"fr"), "strict")
+    except (UnicodeError, LookupError):
+        raise not_text(name, encoding) from None
+    if not used.name.startswith("utf"):
+        guessed(used.name, text)
+    return str(text)
+
+
+def not_text(name: str, encoding: str | None) -> CampaignError:
+    if encoding:
+        message = f"{name} cannot be read with the encoding {encoding}."
+        return CampaignError(message, "Name another, such as utf-8, utf-16, cp1252, cp1250 or cp1251.")
+    return CampaignError(f"{name} is not text in a known encoding.", "Save it again as UTF-8.")
 
 
 @contextmanager
@@ -67,15 +80,15 @@ def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Pa
             draft.unlink()
 
 
-def refuse_strangers(path: Path, mark: bytes) -> None:
-    """Only what the program wrote is replaced unasked. It has `mark` at its start, or near its end."""
+def refuse_strangers(path: Path, *marks: bytes) -> None:
+    """Only what the program wrote is replaced unasked. It has a mark at its start, or near its end."""
     _check_target(path, replace=True)
     if not path.is_file() or not (size := path.stat().st_size):
         return
     with path.open("rb") as file:
-        start = file.read(len(mark))
+        start = file.read(4096)
         file.seek(max(size - 4096, 0))
-        if start != mark and mark not in file.read():
+        if not start.startswith(marks) and not any(map(file.read().__contains__, marks)):
             raise CampaignError(
                 f"{path} is already there, and is not a file of this kind that wotcampaign wrote.",
                 "Choose another name.",

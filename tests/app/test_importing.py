@@ -132,7 +132,7 @@ def test_a_bare_5d6_takes_the_sheets_rating_or_stays_ungraded(wot, mist):
         ("mist", "Lore", ("Lore", None, False)),
         ("mist", "I go up the wall vs 30", (None, 30, True)),
         ("mist", "Sword vs 3 trollocs", (None, None, True)),
-        ("mist", "Climbing vs 30 or, if wet, vs 35, or vs 40", (None, None, True)),
+        ("mist", "Climbing vs 30 or, if wet, vs 35, or vs 40", ("Climbing", None, True)),
         ("vale", "Body T14", ("Body", 14, False)),
         ("vale", "body (hard)", ("Body", 14, False)),
         ("vale", "Mind vs Heroic", ("Mind", 17, False)),
@@ -158,8 +158,9 @@ def test_gaps_end_sessions_and_midnight_does_not(wot, fresh):
 
 def test_history_takes_the_free_numbers_before_the_present(wot, fresh):
     wot("session start --number 3")
-    assert "session 4" in wot(f"import {chat(*evenings(0, 24, 48))}")
-    assert rolls(wot, "session") == [1, 2, 4]
+    assert "renumbered" not in wot(f"import {chat(*evenings(0, 48))}")
+    assert "2 is now 3 and 3 is now 4" in wot(f"import {chat(*evenings(0, 24, 48))}")
+    assert rolls(wot, "session") == [1, 2, 3]
 
 
 def test_days_are_sessions_and_a_chat_log_joins_its_day(wot, fresh):
@@ -282,6 +283,6 @@ def test_a_penalty_alone_leaves_the_rating_to_the_sheet(mist, tmp_path):
     dice = {"faces": 6, "results": [{"result": face} for face in (6, 6, 5, 4, 4)]}
     message = {"_id": "a", "timestamp": 1.7e12, "speaker": {"alias": "Mara"}, "flavor": "Climbing vs 30"}
     (tmp_path / "chat.json").write_text(json.dumps([message | {"rolls": [{"formula": "5d6 - 2", "terms": [dice]}]}]))
-    assert "Session 1 was in progress" in " ".join(mist.import_files(tmp_path / "chat.json").remarks)
-    roll = list(mist.log())[-1].roll
+    mist.import_files(tmp_path / "chat.json")
+    [roll] = [moment.roll for moment in mist.log() if moment.roll]
     assert (roll.rating, roll.modifier, roll.total) == (12, -2, 35)

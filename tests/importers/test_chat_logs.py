@@ -4,7 +4,7 @@ import pytest
 
 from tests.importers import samples
 from tests.importers.samples import EVENING, foundry_message, foundry_roll, rendered_block, rendered_inline
-from wotcampaign.campaign.imports import Formula
+from wotcampaign.campaign.imports import BREAK, Formula
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers.chat import OTHER_DICE, OTHER_FORMULA
 
@@ -14,7 +14,7 @@ def lines(*messages):
 
 
 def told(records):
-    return [(record.speaker, "".join(map(str, record.dice)), record.note, record.secret) for record in records]
+    return [(r.speaker, "".join(map(str, r.dice)), r.note and r.note.replace(BREAK, " "), r.secret) for r in records]
 
 
 @pytest.mark.parametrize(

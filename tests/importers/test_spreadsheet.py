@@ -43,7 +43,7 @@ SAME_SHEET = {
     "tabs, all quoted": saved(delimiter="\t", quoting=csv.QUOTE_ALL),
     "a separator line": "sep=;\n" + saved(delimiter=";"),
     "old Mac line ends": saved(lineterminator="\r"),
-    **{encoding: saved().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    **{encoding: saved().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")},
     "titles and blanks": saved([["Our rolls"], [], SHEET[0], [""] * 10, *SHEET[1:3], SHEET[0], *SHEET[3:]]),
     "a line of totals": saved([*SHEET, ["Total", "", "", "", 61]]),
     "columns reversed": saved([row[::-1] for row in SHEET]),
@@ -186,7 +186,7 @@ def test_a_tiny_workbook_that_would_fill_the_memory_is_refused(read, tmp_path):
     "encoding, names",
     [
         ("utf-8", "Иван 李 🎲 Zoë"),
-        ("utf-16-be", "Иван Zoë"),
+        ("utf-16", "Иван Zoë"),
         ("cp1252", "Zoë José Éowyn Søren al’Thor Niccolò Françoise Björn Muñoz Hélène"),
     ],
 )

@@ -104,7 +104,9 @@ class Transaction:
             number = history.now.session
             waiting = (entry for entry in reversed(self.action.pending) if entry.session == number)
             logged: Iterator[Entry] = history.story.backwards(start_of(number), end_of(number))
-            check_playing(history.now, self.action.time, chain(waiting, logged))
+            # What is dated before the session began was imported or typed up, and says nothing of tonight.
+            began = history.opening(number).at
+            check_playing(history.now, self.action.time, (e for e in chain(waiting, logged) if e.at >= began))
 
     def throw(self) -> Throw:
         return Throw("rolled", tuple(self._random.randint(1, 6) for _ in range(COUNT)))

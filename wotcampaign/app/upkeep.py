@@ -15,13 +15,16 @@ from wotcampaign.app.rules import read_rules
 from wotcampaign.campaign.corrections import misfits
 from wotcampaign.campaign.sessions import start_campaign
 from wotcampaign.errors import CampaignError
-from wotcampaign.reports.csv import COLUMNS, csv_lines
+from wotcampaign.reports.csv import COLUMNS, FIRST_COLUMNS, csv_lines
 from wotcampaign.store import jsonl
 from wotcampaign.store.schema import new_file
 
 Progress = Callable[[int], object]  # told how many more events are done
 
-_FIRST_BYTES = {"jsonl": b'{"id":1,"action":1,"verb":"init"', "csv": ",".join(COLUMNS).encode() + b"\r\n"}
+_FIRST_BYTES = {
+    "jsonl": [b'{"id":1,"action":1,"verb":"init"'],
+    "csv": [",".join(columns).encode() + b"\r\n" for columns in (COLUMNS, FIRST_COLUMNS)],  # 0.1.0 wrote fewer
+}
 
 
 def create(path: Path, name: str, rules: str | Path, domains: Iterable[str] | None, when: datetime | None) -> None:
@@ -69,12 +72,12 @@ def export(file: CampaignFile, format: str, gm: bool) -> Iterator[bytes]:
     """JSONL is the whole raw log, secrets included. CSV is a row per roll: the players' view unless `gm`."""
     if format not in _FIRST_BYTES:
         raise CampaignError(f"There is no export format {format!r}.", "Choose jsonl or csv.")
-    return jsonl.export_lines(file.log) if format == "jsonl" else csv_lines(file.view(players=not gm).rolls())
+    return jsonl.export_lines(file.log) if format == "jsonl" else csv_lines(file.view(players=not gm).roll_rows())
 
 
 def export_to(file: CampaignFile, path: Path, format: str, gm: bool, replace: bool) -> None:
     lines = export(file, format, gm)
     if not replace:
-        files.refuse_strangers(path, _FIRST_BYTES[format])
+        files.refuse_strangers(path, *_FIRST_BYTES[format])
     with files.whole(path) as draft, draft.open("wb") as output:
         output.writelines(lines)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from functools import lru_cache
 from itertools import islice
 
 from wotcampaign.app.attempts import Chances, ContestOdds, Number, chances_of, opponents
@@ -17,6 +18,7 @@ from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import CampaignError
+from wotcampaign.reports.csv import RollRow
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.store import search
 from wotcampaign.text import check_name, check_text, name_key
@@ -66,9 +68,14 @@ class View:
         moments = (moment for entry, moment in told if who is None or self._concerns(entry, moment, who))
         return moments if last is None else iter(deque(moments, maxlen=last))
 
-    def rolls(self) -> Iterator[Moment]:
-        history = self._history
-        return (moment for entry in history.story.entries(scope="rolls") for moment in history.told([entry]))
+    def roll_rows(self) -> Iterator[RollRow]:
+        history, known = self._history, self._history.public().now.characters
+        note_of = lru_cache(16)(lambda call: history.story.find(call).event.note)
+        for entry in history.story.entries(scope="rolls"):
+            for moment in history.told([entry]):
+                name = known[entry.subject].name if entry.subject in known else None
+                call = next(map(note_of, entry.event.answers), None)
+                yield RollRow(moment, call, None if name == moment.character else name)
 
     def history(self, character: str) -> list[Moment]:
         """Every change to one sheet, under any of its names."""

@@ -1,7 +1,8 @@
 """Imported rolls: whose they are, and what a virtual tabletop's formula and label say of them."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from wotcampaign import limits
@@ -15,10 +16,13 @@ from wotcampaign.text import name_key
 # Added to all five dice, a larger number is a skill's rating and no modifier to a tier.
 LARGEST_MODIFIER = 5
 
-_AGAINST = r"\b(?:vs|v|versus|against|dc|tn|target|diff|difficulty)(?![^\W\d])[\s.:=]*"
+BREAK = "\u2063"  # between the pieces of a label: a template's fields, a formula's tags, the words around a roll
+
+_AGAINST = rf"\b(?:vs|v|versus|against|dc|tn|target|diff|difficulty)(?![^\W\d])[\s.:={BREAK}]*"
 # "vs 30 on the wall" is a difficulty. "vs 3 trollocs", "vs 3-4" and "vs 2.5" are not.
-_THEN = r"(?=\s*$|\s*[,;:.!?()\]–—-](?!\s?\d)|\s+(?:on|to|up|for|in|at|with|while|roll|result)\b)"
-_FILLER = r"^(?:and|then|for|to|rolls?|rolling)\s+|\s+(?:check|roll|test)$"
+_THEN = rf"(?=\s*(?:$|{BREAK})|\s*[,;:.!?()\]–—-](?!\s?\d)|\s+(?:on|to|up|for|in|at|with|while|roll|result)\b)"
+_FILLER = "then for to a roll rolls rolling check test skill result total dice"
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
 class SpeakerMapped(Event):
@@ -66,30 +70,55 @@ def rate_formula(ruleset: Ruleset, formula: Formula) -> tuple[Rating | None, int
     return (rating, modifier) if fits and abs(modifier) <= limits.RATING else None
 
 
-def read_label(sheets: Sheets, traits: Mapping[str, str], label: str) -> Label:
+def read_label(sheets: Sheets, traits: Mapping[str, str], label: str, people: Iterable[str] = ()) -> Label:
     """The trait and the difficulty, where they are plainly there. `traits` are those known, by key."""
+    if len(label) > limits.TITLE:  # a speech: only its first piece can be a heading
+        return read_label(sheets, traits, _heading(label), people)._replace(says_more=True)
+    text, difficulty = _without_difficulty(sheets, re.sub(r"[*`~]|__", "", unicodedata.normalize("NFC", label)))
+    pieces = [piece.strip() for piece in text.split(BREAK)]
+    main = [piece for piece in pieces if not piece.startswith("[")]  # the others are modifiers' tags
+    idle = set(_WORD.findall(name_key(" ".join([_FILLER, sheets.ruleset.trait_word, *people]))))
+    known = _traits_in(main, traits) or _traits_in(pieces, traits)
+    trait = traits[known.pop()] if len(known) == 1 else None
+    if not trait and not known:
+        names = {name_key(_bare(piece)): _bare(piece) for piece in reversed(main) if _words(piece) - idle}
+        if len(names) == 1 and not _words(name := names.popitem()[1]) & idle:
+            trait = name if _is_new_skill(sheets, name, called=difficulty is not None) else None
+    rest = _words(text) - idle - _words(trait or "")
+    # A difficulty's name needs no "vs" beside a trait: "Body hard".
+    named = [number for name, number in sheets.difficulties.items() if _words(name) == rest]
+    if trait and difficulty is None and named:
+        return Label(trait, named[0])
+    return Label(trait, difficulty, bool(rest))
+
+
+def _heading(label: str) -> str:
+    return first if len(first := label.partition(BREAK)[0]) <= limits.TITLE else ""
+
+
+def _without_difficulty(sheets: Sheets, text: str) -> tuple[str, int | None]:
     names = "".join(f"|{re.escape(name)}" for name in sheets.difficulties)
-    target = f"(?:t|{sheets.ruleset.difficulty_prefix or 't'})"
-    marked = rf"(?:(?:{_AGAINST})+({target}?\d{{1,3}}{names})|\b({target}\d{{1,3}})){_THEN}"
-    found = list(re.finditer(marked, label[: limits.TITLE], re.IGNORECASE)) if len(label) <= limits.TITLE else []
-    if len(found) == 1:
-        head, called, rest = label[: found[0].start()], found[0][1] or found[0][2], label[found[0].end() :]
-    else:
-        head, called, rest = label, "", ""
-        # A difficulty's name needs no "vs" after a known trait: "Body hard".
-        first, _, last = _bare(label).rpartition(" ")
-        if name_key(_bare(first)) in traits and name_key(_bare(last)) in map(name_key, sheets.difficulties):
-            head, called = first, _bare(last)
-    difficulty = parse_difficulty(sheets, called) if called and is_difficulty(sheets, called) else None
-    name = re.sub(_FILLER, "", _bare(head), flags=re.IGNORECASE)
-    trait = traits.get(name_key(_bare(head))) or traits.get(name_key(name))
-    if trait is None and _is_new_skill(sheets, name, called=difficulty is not None):
-        trait = name
-    return Label(trait, difficulty, bool(_bare(rest) or (name and not trait)))
+    target = f"(?:t|{re.escape(sheets.ruleset.difficulty_prefix) or 't'})"
+    marked = re.compile(rf"(?:(?:{_AGAINST})+({target}?\d{{1,3}}{names})|\b({target}\d{{1,3}})){_THEN}", re.IGNORECASE)
+    called = {name_key(found[1] or found[2]) for found in marked.finditer(text)}
+    if len(called) == 1 and is_difficulty(sheets, word := called.pop()):
+        # What follows it in a sentence is no name: "Lore vs 25 on the door".
+        return marked.sub(f"{BREAK}[", text), parse_difficulty(sheets, word)
+    return text, None
+
+
+def _traits_in(pieces: list[str], traits: Mapping[str, str]) -> set[str]:
+    """As whole words, and the longest where they overlap."""
+    keys = "|".join(map(re.escape, sorted(traits, key=len, reverse=True))) or "(?!)"
+    return set(re.findall(rf"(?<![^\W_])(?:{keys})(?!'?[^\W_])", name_key(BREAK.join(pieces))))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(name_key(text)))
 
 
 def _bare(words: str) -> str:
-    return words.strip(" ,;:.()[]#–—-")
+    return words.strip(" ,;:.!()[]#–—-")
 
 
 def _is_new_skill(sheets: Sheets, name: str, called: bool) -> bool:

@@ -93,11 +93,19 @@ def marks_a_secret(text: str) -> bool:
     return _IN_A_SENTENCE.search(name_key(text)) is not None
 
 
+def is_public(text: str) -> bool:
+    return _PUBLIC.fullmatch(name_key(text)) is not None
+
+
+def is_yes_or_no(text: str) -> bool:
+    return bool(_YES.fullmatch(name_key(text)) or _NO.fullmatch(name_key(text)))
+
+
 @lru_cache(maxsize=64)
 def is_secret(text: str, yes_is_secret: bool = True) -> bool:
     key = name_key(text)
-    if _SECRET.fullmatch(key) or _PUBLIC.fullmatch(key):
+    if _SECRET.fullmatch(key) or is_public(key):
         return bool(_SECRET.fullmatch(key))
-    if _YES.fullmatch(key) or _NO.fullmatch(key) or not key:
+    if is_yes_or_no(key) or not key:
         return bool(_YES.fullmatch(key)) == yes_is_secret
     raise CampaignError(f"{quoted(text)} does not say whether the roll is secret.", "Write yes or no.")

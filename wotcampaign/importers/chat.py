@@ -1,14 +1,20 @@
 """What Foundry and Roll20 share: a message holds rolls, each a formula and the faces that it threw."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
-from wotcampaign.campaign.imports import Formula
+from pydantic import ValidationError
+
+from wotcampaign.campaign.imports import BREAK, Formula
 from wotcampaign.dice import COUNT
 from wotcampaign.errors import CampaignError
+from wotcampaign.importers import cells
 from wotcampaign.importers.dates import check_year, zoned
+from wotcampaign.importers.markup import cause
 from wotcampaign.importers.record import UNKNOWN_SPEAKER, BadRow, Findings, Record, Source, Where
 from wotcampaign.text import quoted
 
@@ -18,8 +24,9 @@ LONGEST_FORMULA = 2_000  # characters, with its label
 
 _TAG = re.compile(r"\[([^\[\]]*)\]")  # 5d6[Climbing]
 # The sum ends at the first word that is no term: "5d6 + 12 - Climbing vs 30".
-_TERM = r"[({]*(?:\d*d(?:\d|f\b)|\d)[^\s+-]*"
+_TERM = r"[({]*(?:\d*d(?:\d|f\b)|\d)[^\s+,;:#-]*"
 _SUM = re.compile(rf"[-+\s({{]*{_TERM}(?:[\s)}}]*[-+][-+\s({{]*{_TERM})*[\s)}}]*", re.IGNORECASE)
+_MORE_ARITHMETIC = re.compile(r"[*/%^<>=!]|,\s*(?:[\d({]|d\d)|[-+][-+\s({]*(?:(?i:floor|ceil|round|abs)\b|[a-z]+\(|@)")
 _FIVE_DICE = re.compile(r"(?<![\d.])5d6(?!\d)", re.IGNORECASE)
 _KEEPING = re.compile(r"\+5d6(?:([kd])([hl]?)(\d?))?")
 
@@ -30,59 +37,85 @@ class ChatRoll(NamedTuple):
     total: float | None
     label: str = ""
     secret: bool = False
+    unseen: bool = False
 
 
 class Message(NamedTuple):
-    where: Where
-    id: str
     speaker: str
     milliseconds: float | None  # since 1970
     secret: bool
     rolls: Sequence[ChatRoll]
+    unseen_words: str = ""
 
 
-def add_messages(source: Source, messages: Iterable[Message], findings: Findings) -> None:
-    for message in messages:
-        source.open_scope(message.id)
-        for roll in message.rolls:
-            try:
-                if record := _record(message, roll, findings):
-                    source.add(record, record.dice)
-            except CampaignError as error:
-                findings.bad.append(BadRow(message.where, error.message))
+Stored = tuple[Where, str, Callable[[], Message | None]]  # a message's id, and what reads it if it holds a roll
+Outcome = Record | BadRow | tuple[str, str]  # or why a roll is skipped, and an example
 
 
-def _record(message: Message, roll: ChatRoll, findings: Findings) -> Record | None:
-    text, label = _split_label(roll.formula[:LONGEST_FORMULA])
-    formula = _read_formula(text)
-    if formula is None:
-        findings.skip(OTHER_FORMULA if _FIVE_DICE.search(text) else OTHER_DICE, quoted(text))
-        return None
-    if len(roll.faces) != COUNT or not all(1 <= face <= 6 for face in roll.faces):
-        raise CampaignError(f"{quoted(text)} has the faces {quoted(' '.join(map(str, roll.faces)))}.")
-    total = sum(sorted(roll.faces)[formula.keeps.start : formula.keeps.stop]) + sum(formula.added)
-    if roll.total is not None and total != roll.total:
-        raise CampaignError(f"{quoted(text)} has the total {roll.total:g}, but its dice make {total}.")
-    return Record(
-        message.where,
-        message.speaker.strip() or UNKNOWN_SPEAKER,
-        time=None if message.milliseconds is None else _time(message.milliseconds),
-        secret=message.secret or roll.secret,
-        dice=tuple(roll.faces),
-        note=" ".join(f"{roll.label} {label}".split()) or None,
-        formula=formula,
-    )
+def add_messages(source: Source, stored: Iterable[Stored], findings: Findings) -> None:
+    """A database file is a journal: the last line for an id wins, and may delete it."""
+    latest: dict[str, tuple[Outcome, ...]] = {}
+    for where, id, read in stored:
+        try:
+            if message := read():
+                latest[id] = tuple(_outcomes(where, message))
+            else:
+                latest.pop(id, None)
+        except (ValidationError, CampaignError) as error:
+            latest[id] = (BadRow(where, cause(error)),)
+    for id in list(latest):
+        source.open_scope(id)
+        for outcome in latest.pop(id):
+            if isinstance(outcome, Record):
+                source.add(outcome, outcome.dice)
+            elif isinstance(outcome, BadRow):
+                findings.bad.append(outcome)
+            else:
+                findings.skip(*outcome)
 
 
-def _split_label(typed: str) -> tuple[str, str]:
-    """`5d6+12[Climbing] vs 30` as `5d6+12` and `Climbing vs 30`."""
-    tags, text = _TAG.findall(typed), _TAG.sub("", typed).strip()
+def _outcomes(where: Where, message: Message) -> Iterator[Outcome]:
+    if not message.rolls and message.milliseconds is None:
+        yield "a roll with no formula", str(where)
+    for roll in message.rolls:
+        text, comment, tags = _split_label(roll.formula[:LONGEST_FORMULA])
+        faces, formula = " ".join(map(str, roll.faces)), _read_formula(text)
+        if formula is None:
+            yield OTHER_FORMULA if _FIVE_DICE.search(text) else OTHER_DICE, quoted(text)
+            continue
+        total = sum(sorted(roll.faces)[formula.keeps.start : formula.keeps.stop]) + sum(formula.added)
+        if len(roll.faces) != COUNT or not all(1 <= face <= 6 for face in roll.faces):
+            yield BadRow(where, f"{quoted(text)} has the faces {quoted(faces)}.")
+        elif roll.total is not None and total != roll.total:
+            yield BadRow(where, f"{quoted(text)} has the total {roll.total:g}, but its dice make {total}.")
+        else:
+            pieces = (" ".join(piece.split()) for piece in (*roll.label.split(BREAK), *tags, comment))
+            yield Record(
+                where,
+                intern(message.speaker.strip() or UNKNOWN_SPEAKER),
+                time=None if message.milliseconds is None else _time(message.milliseconds),
+                secret=message.secret or roll.secret or any(map(cells.marks_a_secret, (roll.label, comment))),
+                dice=cells.dice(faces),
+                note=intern(BREAK.join(filter(None, pieces))) or None,
+                formula=formula,
+                unseen=roll.unseen,
+                unseen_words=message.unseen_words,
+            )
+
+
+@lru_cache(maxsize=1024)
+def _split_label(typed: str) -> tuple[str, str, list[str]]:
+    """`5d6+12[Climbing]-2[Hurt] vs 30` as `5d6+12-2`, `vs 30` and the tags. A modifier's tag keeps its brackets."""
+    parts, text = _TAG.split(typed), _TAG.sub("", typed).strip()
     found = _SUM.match(text)
-    if found is None or text[found.end() :].startswith(tuple("*/%^<>=!,")):
-        return text, ""
-    return found[0].strip(), " ".join([*tags, text[found.end() :].lstrip("#-: ")])
+    if found is None or _MORE_ARITHMETIC.match(text, found.end()):
+        return text, "", []
+    signs = (re.sub("[^-+]", "", "".join(parts[:place:2])) for place in range(1, len(parts), 2))
+    tags = [tag if before in ("", "+") else f"[{tag}]" for before, tag in zip(signs, parts[1::2], strict=True)]
+    return found[0].strip(), text[found.end() :].lstrip("#-:,; "), tags
 
 
+@lru_cache(maxsize=1024)
 def _read_formula(text: str) -> Formula | None:
     """None unless it is one 5d6, perhaps keeping some of them, and whole numbers."""
     text = "".join(text.lower().split())

@@ -10,14 +10,19 @@ from dateutil import parser
 from wotcampaign.errors import CampaignError
 from wotcampaign.text import quoted
 
-ORDERS = ("dmy", "mdy")
 YEARS = range(1971, 2200)
 HINT = "Write dates like 2024-03-09 19:30, or leave the column out with: --column date="
 
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # a workbook's days since 1900, saved with no format
 _EPOCH = re.compile(r"\d{10}(?:\d{3})?")
-_CLOCK = re.compile(r"\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m", re.IGNORECASE)
+_CLOCK = r"\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m"
+_NAME, _OFFSET = r"(?![ap]\.?m\b)[a-z]{1,5}", r"[-+]\d\d?(?::?\d\d)?\b"
+# Beside an offset a zone's name adds nothing, and dateutil would take the sign the POSIX way round.
+_NAMED_OFFSET = re.compile(rf"({_CLOCK}) ?\(?(?:{_NAME})? ?({_OFFSET})\)?(?: \(.*\)| {_NAME}$)?", re.IGNORECASE)
+# Hours from UTC. CST, BST and IST are not here: each names several zones.
+_ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "EET": 2}
+_ZONES |= {"EEST": 3, "MEZ": 1, "MESZ": 2, "MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
 
 
 def order_shown(text: str) -> str | None:
@@ -27,15 +32,17 @@ def order_shown(text: str) -> str | None:
     return None
 
 
-def is_clock(text: str) -> bool:
-    return _CLOCK.fullmatch(" ".join(text.split())) is not None
+@lru_cache(maxsize=256)
+def is_clock(text: str, zones: bool) -> bool:
+    zone = rf"(?: ?\(?(?:{_NAME})? ?(?:{_OFFSET})?\)?)" if zones else ""
+    return re.fullmatch(f"(?:{_CLOCK}){zone}", text, re.IGNORECASE) is not None
 
 
 @lru_cache(maxsize=256)
-def parse_date(text: str, order: str | None) -> datetime:
-    """To the second, and with a zone only if the text gives one."""
+def parse_date(text: str, order: str | None, zones: bool) -> datetime:
+    """To the second, and with a zone only if the text gives one. Rows' keys are made without `zones`' names."""
     try:
-        time = _parse(" ".join(text.split()), order) + timedelta(milliseconds=500)
+        time = _parse(text, order, zones) + timedelta(milliseconds=500)
         time.utcoffset()  # raises if the offset is a day or more
         return check_year(time.replace(microsecond=0))
     except (ValueError, ArithmeticError, OSError):
@@ -57,7 +64,7 @@ def check_year(time: datetime) -> datetime:
     return time
 
 
-def _parse(text: str, order: str | None) -> datetime:
+def _parse(text: str, order: str | None, zones: bool) -> datetime:
     if _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(text[:10])).astimezone()
     if _SERIAL.fullmatch(text):
@@ -74,18 +81,23 @@ def _parse(text: str, order: str | None) -> datetime:
         )
     if numeric and int(numeric[3 if order == "dmy" else 1]) > 12:
         raise CampaignError(f"The date {quoted(text)} is not in the order {order}, as the others are.", HINT)
-    # JavaScript writes GMT+0100 (Zone Name), which dateutil would read with the POSIX sign.
+    if zones:
+        text = _NAMED_OFFSET.sub(r"\1 \2", text.replace("−", "-"))
     text = re.sub(r"(?:GMT|UTC)([-+][\d:]+)(?: \(.*\))?", r"\1", text)
+
+    def offset(name: str | None, seconds: int | None) -> int | None:
+        if not zones or not name or seconds is not None:
+            return seconds
+        if name not in _ZONES:
+            hint = "Put its offset in its place, such as -06:00, or delete the name if the time is local."
+            raise CampaignError(f"The {name} in {quoted(text)} does not name one time zone.", hint)
+        return _ZONES[name] * 3600
+
     # A part that is missing comes from the default, so two defaults show it up.
     one, other = (
-        parser.parse(text, default=default, dayfirst=bool(numeric) and order == "dmy", tzinfos=_offset)
+        parser.parse(text, default=default, dayfirst=bool(numeric) and order == "dmy", tzinfos=offset)
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
     )
     if one != other:
         raise ValueError(text)
     return one
-
-
-def _offset(name: str | None, seconds: int | None) -> int | None:
-    """A zone given only by a name such as EST is taken to be the local one."""
-    return seconds

@@ -1,17 +1,19 @@
 """Foundry VTT's chat messages, from version 0.7 on, as JSON."""
 
-from collections.abc import Iterable
+import re
+from functools import partial
 from typing import Annotated, Any
-from urllib.parse import unquote
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
+from wotcampaign.campaign.imports import BREAK
 from wotcampaign.errors import CampaignError
-from wotcampaign.importers.chat import ChatRoll, Message
-from wotcampaign.importers.markup import cause, inline_labels, lift_rolls, parse_html, parse_json, words
-from wotcampaign.importers.record import BadRow, Findings, Where, digest
+from wotcampaign.importers.chat import ChatRoll, Message, Stored
+from wotcampaign.importers.markup import inline_labels, label_of, parse_html, parse_json, words
+from wotcampaign.importers.record import Where, digest
 
-_GM_ONLY = ".secret, [data-visibility=gm], [data-visibility=owner]"
+_GM_ONLY = ".secret, .gm-only, [data-visibility=gm], [data-visibility=owner], [data-visibility=none]"
+_ESCAPED = re.compile(r"%u([0-9a-f]{4})|%([0-9a-f]{2})", re.IGNORECASE)
 
 
 class _Result(BaseModel):
@@ -52,43 +54,24 @@ class _Message(BaseModel):
     rolls: list[_StoredRoll] | None = None
 
 
-def messages_in(document: Any) -> list[Any] | None:
-    """The messages of an array, an archive module's file or a lone message; None for any other JSON."""
-    found = document.get("messages", [document]) if isinstance(document, dict) else document
-    if isinstance(found, list) and (not found or any(map(_is_message, found))):
-        return found
-    return None
-
-
-def read_messages(stored: Iterable[tuple[Where, Any]], findings: Findings) -> list[Message]:
-    """A database file is a journal: the last line for an id wins, and may delete it."""
-    latest: dict[str, Message | BadRow | None] = {}
-    for where, raw in stored:
-        if not isinstance(raw, dict):
-            findings.bad.append(BadRow(where, "This is not a chat message."))
-            continue
-        latest[id := _id(raw)] = None
-        try:
-            if not raw.get("$$deleted") and (
-                raw.get("roll") or raw.get("rolls") or "data-roll" in str(raw.get("content"))
-            ):
-                latest[id] = _message(where, id, _Message.model_validate({**raw, "roll": raw.get("roll") or None}))
-        except (ValidationError, CampaignError) as error:
-            latest[id] = BadRow(where, cause(error))
-    findings.bad += (row for row in latest.values() if isinstance(row, BadRow))
-    return [message for message in latest.values() if isinstance(message, Message)]
-
-
-def _is_message(raw: Any) -> bool:
+def is_message(raw: Any) -> bool:
     return isinstance(raw, dict) and not raw.keys().isdisjoint(("speaker", "whisper", "roll", "rolls"))
 
 
-def _id(raw: dict[str, Any]) -> str:
+def stored(where: Where, raw: Any) -> Stored:
+    if not isinstance(raw, dict):
+        return where, str(where), partial(_message, raw)
     id = raw.get("_id") or raw.get("id")
-    return ascii(id).strip("'") if id else digest((raw.get("timestamp"), raw.get("speaker")))
+    id = ascii(id).strip("'") if id else digest((raw.get("timestamp"), raw.get("speaker")))
+    return where, id, partial(_message, raw)
 
 
-def _message(where: Where, id: str, message: _Message) -> Message:
+def _message(raw: Any) -> Message | None:
+    if not isinstance(raw, dict):
+        raise raw if isinstance(raw, CampaignError) else CampaignError("This is not a chat message.")
+    if raw.get("$$deleted") or not (raw.get("roll") or raw.get("rolls") or "data-roll" in str(raw.get("content"))):
+        return None
+    message = _Message.model_validate({**raw, "roll": raw.get("roll") or None})
     flavor = _public_words(message.flavor or "")
     rolls = [_chat_roll(roll, flavor) for roll in message.rolls or ([message.roll] if message.roll else [])]
     if message.content and "data-roll" in message.content:
@@ -96,7 +79,7 @@ def _message(where: Where, id: str, message: _Message) -> Message:
     # With no alias there is only the user's id, which --as can map.
     user = message.user.get("name") or message.user.get("_id") if isinstance(message.user, dict) else message.user
     speaker = (message.speaker and message.speaker.alias) or user or ""
-    return Message(where, id, str(speaker), message.timestamp, bool(message.whisper or message.blind), rolls)
+    return Message(str(speaker), message.timestamp, bool(message.whisper or message.blind), rolls)
 
 
 def _public_words(html: str) -> str:
@@ -105,28 +88,37 @@ def _public_words(html: str) -> str:
     page = parse_html(html, "The label")
     for hidden in reversed(page.css(f"{_GM_ONLY}, script, style")):
         hidden.replace_with(" ")
-    return words(page)
+    return label_of(page)
 
 
 def _inline_rolls(html: str, attached: list[ChatRoll]) -> list[ChatRoll]:
     page = parse_html(html, "The message")
     # The message's words become the label, so a part for the GM alone makes the roll secret.
-    secret = page.css_first(_GM_ONLY) is not None
-    stored = lift_rolls(page.css(".inline-roll[data-roll]"), lambda link: link.attributes["data-roll"] or "")
+    secret, links = page.css_first(_GM_ONLY) is not None, page.css(".inline-roll[data-roll]")
+    packed = [_unescape(link.attributes["data-roll"] or "") for link in links]
+    for link in links:  # newer versions show "Climbing: 26" in the link, and older ones "{Climbing}" after it
+        if own := words(link).rpartition(":")[0]:
+            link.insert_after(f"{{{own}}}")
     rolls = [
-        _chat_roll(_Roll.model_validate(parse_json(unquote(text), "The inline roll")), label)
-        for text, label in zip(stored, inline_labels(words(page), len(stored)), strict=True)
+        _chat_roll(_Roll.model_validate(parse_json(text, "The inline roll")), label)
+        for text, label in zip(packed, inline_labels(page, links), strict=True)
     ]
     # A game system's chat card may show an attached roll a second time.
     shown = {(roll.formula, *roll.faces) for roll in attached}
     return [roll._replace(secret=secret) for roll in rolls if (roll.formula, *roll.faces) not in shown]
 
 
+def _unescape(text: str) -> str:
+    """JavaScript's `escape` writes UTF-16 code units, not the UTF-8 of a web address."""
+    units = _ESCAPED.sub(lambda found: chr(int(found[1] or found[2], 16)), text)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _chat_roll(roll: _Roll, label: str) -> ChatRoll:
     own = roll.options.get("flavor") if isinstance(roll.options, dict) else None
     # In versions 9 and 10, dice inside brackets are only under "dice".
     faces = _faces(roll.terms) or _faces(roll.dice)
-    return ChatRoll(roll.formula, faces, roll.total, label or _public_words(str(own or "")))
+    return ChatRoll(roll.formula, faces, roll.total, label.strip(f"{BREAK} ") or _public_words(str(own or "")))
 
 
 def _faces(terms: list[Any]) -> list[int]:

@@ -1,16 +1,20 @@
 """From paths to sources: what each file is, told by its content."""
 
+import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain, starmap, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from wotcampaign import files
+from wotcampaign import files, limits
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers import foundry, roll20, roll20_page, tables
-from wotcampaign.importers.chat import Message, add_messages
-from wotcampaign.importers.markup import parse_json
-from wotcampaign.importers.record import BadRow, Findings, Source, Where
+from wotcampaign.importers.chat import Stored, add_messages
+from wotcampaign.importers.markup import BLOCK, json_items, parse_json
+from wotcampaign.importers.record import Findings, Source, Where
 from wotcampaign.importers.spreadsheet import Layout, read_spreadsheet
 from wotcampaign.text import listed, quoted
 
@@ -22,122 +26,140 @@ GET_JSON = (
 )
 
 _TEXT_EXPORT = re.compile(r"\s*\[\d+/\d+/\d{4}, \d+:\d\d:\d\d")
+_HTML = re.compile(r"\s*<[!?a-zA-Z]")
 _JSON = re.compile(r'\s*(?:(?:```|//).*\s)?(?:\{\s*["}]|\[\s*[\[\]{])')  # even if pasted with a line above it
 _JSON_LINES = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 _LEVELDB_FILE = re.compile(r"CURRENT|MANIFEST-\d+|\d{6}\.(?:ldb|log)")
 
+Chat = tuple[str, Iterable[Stored]]  # the tabletop's name, and its messages
 
-def read_sources(paths: Sequence[Path], format: str | None, layout: Layout, findings: Findings) -> list[Source]:
-    if format not in (None, *FORMATS):
-        raise CampaignError(f"There is no format {quoted(str(format))}.", f"Choose {listed(FORMATS, 'or')}.")
+
+def read_sources(paths: Sequence[Path], layout: Layout, findings: Findings) -> list[Source]:
+    if layout.format not in (None, *FORMATS):
+        raise CampaignError(f"There is no format {quoted(str(layout.format))}.", f"Choose {listed(FORMATS, 'or')}.")
     sources: dict[str, Source] = {}
     for path in paths:
-        try:
-            found = _read_folder(path, findings) if path.is_dir() else _read_file(path, format, layout, findings)
-        except OSError as error:
-            raise CampaignError(f"Cannot read {path}: {error.strerror}.", "Check the file's name.") from None
-        if isinstance(found, Source):
-            if (other := sources.setdefault(found.prefix, found)) is not found:
-                raise CampaignError(
-                    f"{other.name} and {found.name} go by one name, so they count as one spreadsheet.",
-                    "Import them one at a time. If their rolls differ, give each its own --source NAME.",
-                )
-        else:
-            tabletop, messages = found
-            source = Source(tabletop, tabletop.lower())
-            add_messages(sources.setdefault(source.prefix, source), messages, findings)
+        with _reading(path, layout.encoding), ExitStack() as stack:
+            if chat := _folder(path, layout) if path.is_dir() else _chat(path, layout, findings, stack):
+                source = Source(chat[0], chat[0].lower())
+                add_messages(sources.setdefault(source.prefix, source), chat[1], findings)
+                continue
+        found = read_spreadsheet(path.name, path.stem, read_tables(path, layout.encoding, findings), layout, findings)
+        if (other := sources.setdefault(found.prefix, found)) is not found:
+            raise CampaignError(
+                f"{other.name} and {found.name} go by one name, so they count as one spreadsheet.",
+                "Import them one at a time. If their rolls differ, give each its own --source NAME.",
+            )
     return list(sources.values())
 
 
 def read_tables(path: Path, encoding: str | None, findings: Findings) -> Iterable[tables.Table]:
     """A workbook's tabs, or a text file split at each delimiter."""
-    try:
-        data = _bytes(path)
-    except OSError as error:
-        raise CampaignError(f"Cannot read {path}: {error.strerror}.", "Check the file's name.") from None
+    with _reading(path, encoding), path.open("rb") as stream:
+        data = files.read_limited(stream, path.name)
     if data.startswith(tables.WORKBOOK_STARTS):
         return tables.workbook_tables(data, path.name)
-    return tables.csv_tables(data.decode(encoding) if encoding else files.decode(data, path.name), path.name)
+    return tables.csv_tables(_text(data, path.name, encoding, findings), path.name)
 
 
-Chat = tuple[str, Iterable[Message]]  # the tabletop's name, and its messages
+@contextmanager
+def _reading(path: Path, encoding: str | None) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CampaignError(f"Cannot read {path}: {error.strerror}.", "Check the file's name.") from None
+    except UnicodeError:
+        raise files.not_text(path.name, encoding) from None
 
 
-def _read_file(path: Path, format: str | None, layout: Layout, findings: Findings) -> Source | Chat:
-    name = path.name
-    if _LEVELDB_FILE.fullmatch(name) and _is_leveldb(path.parent):
-        raise _leveldb(path.parent)
-    data = _bytes(path)
-    if format in ("xlsx", "ods") or (format is None and data.startswith(tables.WORKBOOK_STARTS)):
-        return read_spreadsheet(name, path.stem, tables.workbook_tables(data, name), layout, findings)
+def _text(data: bytes, name: str, encoding: str | None, findings: Findings) -> str:
+    def guessed(page: str, text: str) -> None:
+        words = {found[0]: None for found in re.finditer(r"[^\s,;|\"<>]+", text) if not found[0].isascii()}
+        names = listed(sorted((word[:40] for word in words), key=lambda word: not word[0].isupper()))
+        findings.remarks.append(
+            f"{name} does not say how it is encoded. It was read as {page}, which gives: {names}. "
+            "If that is wrong, undo, and add --encoding NAME, such as cp1252 (Western), cp1250 (Central European) "
+            "or cp1251 (Cyrillic)."
+        )
+
     if data.startswith(files.SQLITE_HEADER):
         raise CampaignError(
             f"{name} is a database.", Remedy("get another campaign's rolls", "export --format csv --gm")
         )
-    text = files.decode(data, name)
-    del data
-    if not text or text.isspace():
+    if not (text := files.decode(data, name, encoding, guessed)).strip():
         raise CampaignError(f"{name} is empty.", "Save or export it again.")
-    if _TEXT_EXPORT.match(text) and format in (None, "foundry"):
+    if "\0" in text[:4]:
+        raise CampaignError(f"{name} is not text in a known encoding.", Remedy("name it", "--encoding utf-16-le"))
+    return text
+
+
+def _chat(path: Path, layout: Layout, findings: Findings, stack: ExitStack) -> Chat | None:
+    """None for a spreadsheet."""
+    name, format, encoding = path.name, layout.format, layout.encoding
+    if _LEVELDB_FILE.fullmatch(name) and _is_leveldb(path.parent):
+        raise _leveldb(path.parent)
+    head = (file := stack.enter_context(path.open("rb"))).read(BLOCK)
+    start = head.decode(unicode := json.detect_encoding(head), "replace")  # enough to tell its kind by
+    if _TEXT_EXPORT.match(start) and format in (None, "foundry"):
         raise CampaignError(f"{name} is Foundry's text export, which shows no dice and marks no secrets.", GET_JSON)
-    if format in (None, "roll20") and re.match(r"\s*<[!?a-zA-Z]", text):
-        return "Roll20", roll20_page.read_page(text, name, findings)
-    if format in ("foundry", "roll20") or (format is None and _JSON.match(text)):
-        if _is_leveldb(newer := path.with_suffix("")):
-            findings.remarks.append(f"{name} stops where Foundry 11 began: later rolls are in {newer}. {GET_JSON}")
-        return _read_json(text, name, format, findings)
-    splits = tables.csv_tables(text, name)
-    del text
-    return read_spreadsheet(name, path.stem, splits, layout, findings)
-
-
-def _read_json(text: str, name: str, format: str | None, findings: Findings) -> Chat:
-    if _JSON_LINES.match(text):
-        if any(foundry.messages_in([raw]) for _, raw in _json_lines(text, name, Findings())):
-            return "Foundry", foundry.read_messages(_json_lines(text, name, findings), findings)
+    is_page = format in (None, "roll20") and _HTML.match(start)
+    if not (is_page or format in ("foundry", "roll20") or (format is None and _JSON.match(start))):
+        return None
+    file.seek(0)
+    text: TextIO
+    if 4 * BLOCK < path.stat().st_size <= limits.FILE:  # too long to hold; only a program writes one, and in Unicode
+        files.decode(bytes(4), name, encoding)  # which refuses an unknown name
+        text = io.TextIOWrapper(file, encoding or unicode)
     else:
-        document = parse_json(text, name)
-        if format != "foundry" and roll20.is_archive(document):
-            return "Roll20", roll20.read_archive(document, name, findings)
-        if format != "roll20" and (messages := foundry.messages_in(document)) is not None:
-            return "Foundry", foundry.read_messages(_numbered(messages, name), findings)
-    raise CampaignError(
-        f"{name} is JSON, but holds no {format.title() if format else 'Foundry or Roll20'} chat messages.",
-        Remedy("restore a campaign's own JSONL export", "init FILE --from LOG.jsonl"),
-    )
+        text = io.StringIO(_text(files.read_limited(file, name), name, encoding, findings), None)
+    if is_page:
+        return "Roll20", roll20_page.read_page(text, name)
+    if _is_leveldb(newer := path.with_suffix("")):
+        findings.remarks.append(f"{name} stops where Foundry 11 began: later rolls are in {newer}. {GET_JSON}")
+    items, ahead = tee(_lines(text, name) if _JSON_LINES.match(start) else _items(text, name))
+    for _, raw in ahead:
+        if format != "foundry" and roll20.is_page(raw):
+            return "Roll20", (message for where, page in items for message in roll20.stored(where.within, page))
+        if format != "roll20" and foundry.is_message(raw):
+            return "Foundry", starmap(foundry.stored, items)
+    if next(items, None):
+        raise CampaignError(
+            f"{name} is JSON, but holds no {format.title() if format else 'Foundry or Roll20'} chat messages.",
+            Remedy("restore a campaign's own JSONL export", "init FILE --from LOG.jsonl"),
+        )
+    return "Foundry", ()
 
 
-def _json_lines(text: str, name: str, findings: Findings) -> Iterator[tuple[Where, Any]]:
-    for number, line in enumerate(re.finditer(r"[^\r\n]*(?:\r\n?|\n|$)", text), 1):
-        where = Where(f"{name}, line", number)
+def _lines(text: TextIO, name: str) -> Iterator[tuple[Where, Any]]:
+    within = f"{name}, line"
+    for number, line in enumerate(text, 1):
         try:
-            if line[0].strip():
-                yield where, parse_json(line[0], "The line")
+            if line.strip():
+                yield Where(within, number), parse_json(line, "The line")
         except CampaignError as error:
-            findings.bad.append(BadRow(where, error.message))
+            yield Where(within, number), error
 
 
-def _numbered(messages: list[Any], name: str) -> Iterator[tuple[Where, Any]]:
-    return ((Where(f"{name}, message", number), raw) for number, raw in enumerate(messages, 1))
+def _items(text: TextIO, name: str) -> Iterator[tuple[Where, Any]]:
+    within = f"{name}, message"
+    return ((Where(within, number), raw) for number, raw in enumerate(json_items(text, name), 1))
 
 
-def _read_folder(folder: Path, findings: Findings) -> Chat:
+def _folder(folder: Path, layout: Layout) -> Chat:
     """A JSON file for each message, as Foundry's command line unpacks them."""
-    stored: list[tuple[Where, Any]] = []
-    for path in sorted(folder.glob("*.json")):
-        document = parse_json(files.decode(_bytes(path), path.name), path.name)
-        stored += _numbered(foundry.messages_in(document) or [], path.name)
-    if stored:
-        return "Foundry", foundry.read_messages(stored, findings)
+
+    def stored() -> Iterator[Stored]:
+        for name in sorted(path.name for path in folder.glob("*.json")):
+            with (folder / name).open("rb") as file:
+                text = io.StringIO(files.decode(files.read_limited(file, name), name, layout.encoding))
+            yield from (foundry.stored(where, raw) for where, raw in _items(text, name) if foundry.is_message(raw))
+
+    if first := next(messages := stored(), None):
+        return "Foundry", chain([first], messages)
     for place in (folder, folder / "messages", folder / "data" / "messages"):
         if _is_leveldb(place):
             raise _leveldb(place)
     raise CampaignError(f"The folder {folder} holds no Foundry messages as JSON files.", "Name the files to import.")
-
-
-def _bytes(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return files.read_limited(stream, path.name)
 
 
 def _is_leveldb(folder: Path) -> bool:

@@ -24,6 +24,17 @@ class Where:
         return f"{self.within} {self.place}"
 
 
+class Exported(NamedTuple):
+    """What only our own export says of a roll."""
+
+    outcome: str = ""  # which may be the GM's ruling
+    reason: str = ""
+    call: str = ""  # its call's note
+    known_as: str = ""  # the name that players know, after a secret rename
+    veiled: bool = False  # players see only its faces
+    faces_only: bool = False  # it is the players' view of a veiled roll
+
+
 class Record(NamedTuple):
     where: Where
     speaker: str
@@ -39,11 +50,17 @@ class Record(NamedTuple):
     modifier: int | None = None
     sum: int | None = None
     total: int | None = None
-    outcome: str | None = None  # only from our own export, where it may be the GM's ruling
-    veiled: bool = False  # likewise: the players' view of a roll, which is its faces and nothing more
     note: str | None = None
+    exported: Exported = Exported()
+    public_mark: str | None = None  # the CONTENT that a secret row's key had while it was public
     # A chat message has a formula instead, and its label stands in `note`.
     formula: Formula | None = None
+    unseen: bool = False  # the chat never showed this roll
+    unseen_words: str = ""  # nor these words of its message
+
+    @property
+    def throw(self) -> Dice | int | None:
+        return self.dice or (self.total if self.sum is None else self.sum)
 
 
 class BadRow(NamedTuple):
@@ -97,13 +114,6 @@ class Source:
         first = f"{self._scope}:{mark}:1"
         count = self._occurrences[first] = self._occurrences[first] + 1
         self.records.append(record._replace(key=first if count == 1 else f"{self._scope}:{mark}:{count}"))
-
-    def finish(self) -> None:
-        self._occurrences.clear()
-
-
-def scope_of(key: str) -> str:
-    return key.rsplit(":", 2)[0]
 
 
 def digest(content: object) -> str:

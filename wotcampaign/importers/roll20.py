@@ -1,25 +1,24 @@
 """Roll20's chat archive as data: the `msgdata` that a saved page carries in a script."""
 
 import re
-from base64 import b64decode
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from wotcampaign import files
-from wotcampaign.errors import CampaignError
-from wotcampaign.importers.chat import ChatRoll, Message
-from wotcampaign.importers.markup import ROLL_MARK, cause, inline_labels, parse_json
-from wotcampaign.importers.record import BadRow, Findings, Where
+from wotcampaign.campaign.imports import BREAK
+from wotcampaign.importers.chat import ChatRoll, Message, Stored
+from wotcampaign.importers.markup import ROLL_MARK, labels_in, parse_json
+from wotcampaign.importers.record import Where
 
 # Any other kind is secret, one that Roll20 adds later included.
 PUBLIC_KINDS = frozenset(("rollresult", "general", "emote", "desc"))
 
-_MSGDATA = re.compile(r"""\bmsgdata\s*=\s*["']([^"']*)""")
 _ID_DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _INLINE = re.compile(r"\$\[\[(\d{1,4})\]\]")
-_FIELD = re.compile(r"\{\{([^={}]*)=([^{}]*)\}\}")
+_FIELD = re.compile(r"\{\{((?:(?!\{\{|\}\}).)*)\}\}", re.DOTALL)
+_TRANSLATED = re.compile(r"\^\{([^{}]*)\}")  # a sheet's word, by its key
 _NAME_FIELDS = ("charname", "character_name")
 # Sorting the dice, and colouring high or low ones, change no result.
 _COSMETIC = re.compile(r"(?<=\d)(?:c[sf][<>=]?\d+|s[ad]?(?![a-z]))")
@@ -61,37 +60,21 @@ class _Message(BaseModel):
     formula: str = Field("", alias="origRoll")
     inlinerolls: list[_Inline | None] | None = None
     rolls: dict[str, _Inline] | None = None  # from the newer character sheets
+    rolltemplate: str | None = None
     secret: bool | None = None
     target: Any = None
     whisper: Any = None
 
 
-def unpack(script: str, name: str) -> Any:
-    """The archive in a script's text; None if it holds none."""
-    found = _MSGDATA.search(script)
-    if found is None or not found[1]:
-        return None
-    try:
-        packed = b64decode(found[1])
-    except ValueError:
-        raise CampaignError(f"The chat archive in {name} is damaged.", "Save the page again.") from None
-    return parse_json(files.decode(packed, name), f"The chat archive in {name}")
+def is_page(page: Any) -> bool:
+    """An archive is a list of pages, each holding messages by id."""
+    return isinstance(page, dict) and any(isinstance(raw, dict) and "who" in raw for raw in page.values())
 
 
-def is_archive(document: Any) -> bool:
-    return any(isinstance(raw, dict) and "who" in raw for _, raw in _stored(document))
-
-
-def read_archive(document: Any, name: str, findings: Findings) -> Iterator[Message]:
-    for id, raw in dict(_stored(document)).items():
-        where = Where(f"{name}, message", id)
-        try:
-            if isinstance(raw, dict) and any(map(raw.get, ("origRoll", "inlinerolls", "rolls"))):
-                yield _message(where, id, _Message.model_validate(raw))
-            elif isinstance(raw, dict) and str(raw.get("type")).endswith("rollresult"):
-                findings.skip("a roll with no formula", where)
-        except (ValidationError, CampaignError) as error:
-            findings.bad.append(BadRow(where, cause(error)))
+def stored(within: str, page: Any) -> Iterator[Stored]:
+    for id, raw in page.items() if isinstance(page, dict) else ():
+        if isinstance(raw, dict):
+            yield Where(within, id), ascii(id).strip("'"), partial(_message, id, raw)
 
 
 def time_of(id: str) -> int | None:
@@ -105,47 +88,52 @@ def chat_roll(formula: str, faces: list[int], total: float | None, label: str = 
     return ChatRoll(_COSMETIC.sub("", formula), faces, total, label)
 
 
-def _stored(document: Any) -> Iterator[tuple[str, Any]]:
-    for page in document if isinstance(document, list) else [document]:
-        if isinstance(page, dict):
-            yield from page.items()
-
-
-def _message(where: Where, id: str, message: _Message) -> Message:
-    speaker = message.who
+def _message(id: str, raw: dict[str, Any]) -> Message | None:
+    if not any(map(raw.get, ("origRoll", "inlinerolls", "rolls"))):
+        return Message("", None, False, ()) if str(raw.get("type")).endswith("rollresult") else None
+    message = _Message.model_validate(raw)
+    secret = message.type not in PUBLIC_KINDS or any((message.secret, message.target, message.whisper))
+    speaker, time = message.who, message.priority or time_of(id)
     if message.formula:  # any inline rolls in it only feed the formula
         result = _Result.model_validate(parse_json(message.content, "The roll"))
         inline = [f"{roll.results.total or 0:g}" if roll else "" for roll in message.inlinerolls or ()]
         formula = _INLINE.sub(lambda found: "".join(inline[int(found[1]) :][:1]), message.formula)
-        rolls = [chat_roll(formula, result.faces(), result.total)]
-    else:
-        fields = {key.strip().lower(): value.strip() for key, value in _FIELD.findall(message.content)}
-        speaker = next((fields[key] for key in _NAME_FIELDS if fields.get(key)), speaker)
-        rolls = _inline_rolls(message)
-    secret = message.type not in PUBLIC_KINDS or any((message.secret, message.target, message.whisper))
-    return Message(where, ascii(id).strip("'"), speaker, message.priority or time_of(id), secret, rolls)
+        return Message(speaker, time, secret, [chat_roll(formula, result.faces(), result.total)])
+    # Fields stand at the odd places. A template shows nothing that is outside them.
+    parts, outside = _FIELD.split(_TRANSLATED.sub(r"\1", message.content)), [""]
+    if message.rolltemplate:
+        outside, parts[::2] = _INLINE.split(" ".join(parts[::2]))[::2], [""] * len(parts[::2])
+    for place in range(1, len(parts), 2):
+        key, _, value = map(str.strip, parts[place].partition("="))
+        if key.lower() in _NAME_FIELDS:
+            speaker, parts[place] = value or speaker, ""
+        else:  # as the default template shows it: a heading, or a name beside a value
+            parts[place] = value if key.lower() in ("name", "rname") else f"{key}{BREAK}{value}"
+    unseen = " ".join(max(outside, key=len).split())
+    return Message(speaker, time, secret, _inline_rolls(message, BREAK.join(parts)), unseen)
 
 
-def _inline_rolls(message: _Message) -> list[ChatRoll]:
-    inline = dict(enumerate(message.inlinerolls or ()))
-    thrown = {index: roll for index, roll in inline.items() if roll and roll.results.faces()}
-    order: list[int] = []
+def _inline_rolls(message: _Message, text: str) -> list[ChatRoll]:
+    inline = {index: roll for index, roll in enumerate(message.inlinerolls or ()) if roll}
+    seen, order = set(map(int, _INLINE.findall(text))), list[int]()
+    for index in reversed(inline):  # a roll inside another comes before it
+        seen.update(map(int, _INLINE.findall(inline[index].expression)) if index in seen else ())
 
     def shown(found: re.Match[str]) -> str:
         """A sum with no dice is only a number in the text, such as the difficulty."""
-        if (index := int(found[1])) in thrown:
-            order.append(index)
-            return ROLL_MARK
-        return f"{roll.results.total or 0:g}" if (roll := inline.get(index)) else ""
+        if (roll := inline.get(int(found[1]))) and not roll.results.faces():
+            return f"{roll.results.total or 0:g}"
+        if not roll or int(found[1]) in order:
+            return BREAK
+        order.append(int(found[1]))
+        return ROLL_MARK
 
-    text = _INLINE.sub(shown, _FIELD.sub(_field_words, message.content))
-    labels = dict(zip(order, inline_labels(text, len(order)), strict=True))
-    labelled = [(roll, labels.get(index, "")) for index, roll in thrown.items()]
-    labelled += [(roll, name) for name, roll in (message.rolls or {}).items() if roll.results.faces()]
-    return [chat_roll(roll.expression, roll.results.faces(), roll.results.total, label) for roll, label in labelled]
-
-
-def _field_words(field: re.Match[str]) -> str:
-    """A template's field as the default template shows it: a heading, or a name beside a value."""
-    key = field[1].strip().lower()
-    return " " if key in _NAME_FIELDS else f" {field[2]} " if key in ("name", "rname") else f" {field[1]} {field[2]} "
+    text = _INLINE.sub(shown, text)
+    labels = dict(zip(order, labels_in(text, len(order)), strict=True))
+    rolls = [(roll, labels.get(at, ""), bool(message.rolltemplate) and at not in seen) for at, roll in inline.items()]
+    rolls += [(roll, name, False) for name, roll in (message.rolls or {}).items()]
+    return [
+        chat_roll(roll.expression, faces, roll.results.total, label)._replace(unseen=unseen)
+        for roll, label, unseen in rolls
+        if (faces := roll.results.faces())
+    ]

@@ -1,39 +1,79 @@
 """Roll20's chat archive as a saved page, or a part copied from one."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
+from functools import partial
+from io import TextIOWrapper
+from tempfile import SpooledTemporaryFile
+from typing import TextIO
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers import roll20
-from wotcampaign.importers.chat import ChatRoll, Message
-from wotcampaign.importers.markup import inline_labels, lift_rolls, parse_html, words
-from wotcampaign.importers.record import Findings, Where
+from wotcampaign.importers.chat import ChatRoll, Message, Stored
+from wotcampaign.importers.markup import BLOCK, inline_labels, json_items, parse_html, words
+from wotcampaign.importers.record import Where
 from wotcampaign.text import is_number
 
+_MSGDATA = re.compile(r"""\bmsgdata\s*=\s*["'](?=[\w+/])""")
+_MESSAGE = re.compile(r"""<script\b.*?(?:</script|\Z)|(<div\b[^<>]*\bclass=["']?message\b)""", re.S | re.I)
 _WHISPER = re.compile(r"\((To|From) (.*)\)")
 
 
-def read_page(html: str, name: str, findings: Findings) -> Iterator[Message]:
-    page = parse_html(html, name)
-    # A whole page holds every message twice, and the data says more than its rendering.
-    for script in page.css("script"):
-        if roll20.is_archive(archive := roll20.unpack(script.text(), name)):
-            return roll20.read_archive(archive, name, findings)
-    if page.css_first("div.message, #textchat") is None:
+def read_page(page: TextIO, name: str) -> Iterator[Stored]:
+    """A whole page holds every message twice, and the data says more than its rendering."""
+    within, empty = f"{name}, message", True
+    for item in _archive(page, name):
+        empty = empty and not roll20.is_page(item)
+        yield from roll20.stored(within, item)
+    if empty:
+        page.seek(0)
+        yield from _rendered(_messages(page, name), within)
+
+
+def _archive(page: TextIO, name: str) -> Iterator[object]:
+    text = ""
+    while not (found := _MSGDATA.search(text)):
+        if not (more := page.read(BLOCK)):
+            return
+        text = text[-100:] + more
+    text = text[found.end() :]
+    with SpooledTemporaryFile(8 * BLOCK) as unpacked:
+        try:
+            while not (end := re.search("[\"']", text)) and (more := page.read(BLOCK)):
+                text = "".join(text.split())
+                unpacked.write(b64decode(text[: len(text) // 4 * 4]))
+                text = text[len(text) // 4 * 4 :] + more
+            unpacked.write(b64decode(text[: end and end.start()]))
+            unpacked.seek(0)
+            yield from json_items(TextIOWrapper(unpacked, "utf-8"), f"The chat archive in {name}")
+        except ValueError:
+            raise CampaignError(f"The chat archive in {name} is damaged.", "Save the page again.") from None
+
+
+def _messages(page: TextIO, name: str) -> Iterator[LexborNode]:
+    """Parsed a part at a time, each ending where a message starts."""
+    text, more, is_chat = "", " ", False
+    while more:
+        text += (more := page.read(max(BLOCK, len(text))))
+        end = max((found.start() for found in _MESSAGE.finditer(text) if found[1]), default=0) if more else len(text)
+        part, text = parse_html(text[:end], name), text[end:]
+        is_chat = is_chat or part.css_first("div.message, #textchat") is not None
+        yield from part.css("div.message")
+    if not is_chat:
         raise CampaignError(
             f"{name} is a web page with no Roll20 chat in it.",
             'Open the game\'s chat archive, choose "Show on One Page", and save that page.',
         )
-    return _rendered(page, name)
 
 
-def _rendered(page: LexborHTMLParser, name: str) -> Iterator[Message]:
+def _rendered(nodes: Iterator[LexborNode], within: str) -> Iterator[Stored]:
     # A message that follows another from the same speaker does not name them again.
     speaker, whisperer, speakers = "", "", set[str]()
     last_id, since, milliseconds = "", 0, None
-    for node in page.css("div.message"):
+    for node in nodes:
         kinds = set((node.attributes.get("class") or "").split())
         secret = not kinds & roll20.PUBLIC_KINDS or bool(kinds & {"private", "whisper"})
         by = words(node.css_first(".by")).removesuffix(":")
@@ -54,7 +94,11 @@ def _rendered(page: LexborHTMLParser, name: str) -> Iterator[Message]:
         time = roll20.time_of(id or "") or milliseconds
         milliseconds = milliseconds if secret else time
         id = id or f"{last_id}+{since}"
-        yield Message(Where(f"{name}, message", id), id, who, time, secret, _rolls(node))
+        yield Where(within, id), id, partial(_message, Message(who, time, secret, ()), node)
+
+
+def _message(message: Message, node: LexborNode) -> Message | None:
+    return message._replace(rolls=rolls) if (rolls := _rolls(node)) else None
 
 
 def _rolls(node: LexborNode) -> list[ChatRoll]:
@@ -64,8 +108,12 @@ def _rolls(node: LexborNode) -> list[ChatRoll]:
         return [roll20.chat_roll(typed.removeprefix("rolling "), faces, total)._replace(secret=bool(private))]
     for heading in reversed(node.css(".by, .tstamp")):
         heading.replace_with(" ")
-    rolls = lift_rolls([span for span in node.css(".inlinerollresult") if "basicdiceroll" in _tip(span)], _inline)
-    labels = inline_labels(words(node), len(rolls))
+    spans: dict[str, LexborNode] = {}
+    for span in node.css(".inlinerollresult"):
+        if "basicdiceroll" in _tip(span) and spans.setdefault(_tip(span), span) is not span:
+            span.replace_with(" ")  # $[[0]] shows one roll again
+    rolls = list(map(_inline, spans.values()))
+    labels = inline_labels(node, list(spans.values()))
     return [roll._replace(label=label) for roll, label in zip(rolls, labels, strict=True)]
 
 

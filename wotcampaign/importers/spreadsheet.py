@@ -3,29 +3,33 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from sys import intern
 from typing import NamedTuple
 
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers import cells, columns, dates
-from wotcampaign.importers.columns import Chosen, Columns
-from wotcampaign.importers.record import BadRow, Findings, Record, Source, Where, digest
-from wotcampaign.importers.tables import Table
+from wotcampaign.importers.columns import Columns, Headers
+from wotcampaign.importers.record import BadRow, Exported, Findings, Record, Source, Where, digest
+from wotcampaign.importers.tables import Covered, Table
 from wotcampaign.text import is_number, listed, name_key, quoted, unguarded
 
 HEADER_WITHIN = 100  # rows from the top
 NO_ROLL = "a row that holds no roll"
 _SUMMARIES = ("total", "totals", "grand total", "subtotal", "sum", "average")
-_FREE_TEXT = ("character", "note")
+_FREE_TEXT = ("character", "note", "call", "reason", "known as")
+_exported = lru_cache(maxsize=256)(Exported)  # shared, as a long sheet has many alike
 
 
 class Layout(NamedTuple):
-    """What the user says of a spreadsheet that it does not say itself."""
+    """What the user says of a file that it does not say itself."""
 
-    columns: Chosen
-    dates: str | None = None  # one of dates.ORDERS
-    source: str | None = None  # the name that it goes by, if not its file's
+    headers: Headers
+    dates: str | None = None  # "dmy" or "mdy"
+    source: str | None = None  # the name that a spreadsheet goes by, if not its file's
+    format: str | None = None
+    encoding: str | None = None
 
 
 def read_spreadsheet(name: str, stem: str, tables: Iterable[Table], layout: Layout, findings: Findings) -> Source:
@@ -34,112 +38,126 @@ def read_spreadsheet(name: str, stem: str, tables: Iterable[Table], layout: Layo
     source.open_scope()
     found, first_row = False, ""
     for table in tables:
-        first_row = first_row or _first_row(table)
-        header = _find_header(table, layout.columns)
-        if header and not table.hidden:
+        top: list[list[str]] = []
+        with suppress(CampaignError):  # split at the wrong delimiter, good CSV has stray quotes
+            top.extend(_as_typed(row) for _, row in islice(table.rows(), HEADER_WITHIN))
+        start = next((", ".join(filter(None, row)) for row in top if any(row)), "")
+        first_row = first_row or start
+        if header := None if table.hidden else next(filter(None, map(layout.headers.find, top)), None):
             found = True
-            _Sheet(name, table, header, layout, findings).read(source)
+            _Sheet(name, table, top[: top.index(header.header)], header, layout, findings).read(source)
             if table.tab is None:
                 break
-        elif table.tab is not None and (header or _first_row(table)):
-            why = "it is hidden" if header else "no row names a character and dice column"
+        elif table.tab is not None and start:
+            why = "it is hidden" if table.hidden else "no row names a character and dice column"
             findings.remarks.append(f"Left out sheet {quoted(table.tab)} of {name}: {why}.")
     if not found:
         starts = f"It starts with {quoted(first_row)}." if first_row else "It is empty."
         raise CampaignError(f"{name} has no header row with a character and a dice column. {starts}", columns.HINT)
-    source.finish()
     return source
 
 
-def _top(table: Table) -> list[tuple[int, list[str]]]:
-    top: list[tuple[int, list[str]]] = []
-    with suppress(CampaignError):  # split at the wrong delimiter, good CSV has stray quotes
-        top.extend(islice(table.rows(), HEADER_WITHIN))
-    return top
-
-
-def _first_row(table: Table) -> str:
-    return next((", ".join(filter(None, row)) for _, row in _top(table) if any(row)), "")
-
-
-def _find_header(table: Table, chosen: Chosen) -> tuple[int, Columns] | None:
-    for number, row in _top(table):
-        if found := columns.find_columns(row, chosen):
-            return number, found
-    return None
+def _as_typed(row: list[str]) -> list[str]:
+    """With each merged cell's value only in its first cell."""
+    return ["" if type(cell) is Covered else cell for cell in row]
 
 
 class _Sheet:
     """Reads one table from the top. A blank session or date continues the one above it."""
 
     def __init__(
-        self, name: str, table: Table, header: tuple[int, Columns], layout: Layout, findings: Findings
+        self, name: str, table: Table, titles: list[list[str]], header: Columns, layout: Layout, findings: Findings
     ) -> None:
-        self.table, self.findings = table, findings
-        self.header_row, self.columns = header
+        self.table, self.columns, self.findings, self.skip = table, header, findings, len(titles) + 1
         self.name = name if table.tab is None else f"{name}, sheet {quoted(table.tab)}"
-        self.order = layout.dates or self._date_order()
-        self.headings = layout.columns.get("session") != ""
+        shown = map(dates.order_shown, self._values(header.places.get("date"), header.places.get("time")))
+        self.order = layout.dates or next(filter(None, shown), None)
+        self.headings = not layout.headers.left_out("session")
         self.session: int | None = None
         self.time: datetime | None = None
-        for heading in (table.tab or "", *("".join(row) for _, row in _top(table)[: self.header_row - 1])):
-            self._follow_heading(heading)
+        self.secret = False  # from here down
+        # Any other cell may say in words that its row is secret. A name may be Whisper, so there it takes brackets.
+        self.names = {header.places.get("character"), header.places.get("trait")}
+        self.figures = {*header.places.values(), *header.dice, *header.marks} - {header.places.get("note")}
+        if cells.speaks_of_secrecy(table.tab or ""):
+            self._secret_below(table.tab or "")
+        for row in ([table.tab or ""], *titles):
+            self._follow_heading(row)
 
     def read(self, source: Source) -> None:
-        if self.columns.unread:
-            self.findings.remarks.append(
-                f"Columns of {self.name} that were not read: {listed(self.columns.unread)}. "
-                "--column FIELD=HEADER reads one."
-            )
+        header, remarks = self.columns.header, self.findings.remarks
+        for place in (place for place, field in self.columns.marks.items() if field == "visibility"):
+            values = set(self._values(place))
+            # Blanks are plainly public only beside rows that are marked secret.
+            if any(map(cells.is_yes_or_no, values)) or ("" in values and any(map(cells.is_public, values))):
+                raise columns.unclear(header[place], "has a yes, a no or a blank that could mean either")
+        if unread := listed(header[place].strip() for place in self.columns.unread):
+            remarks.append(f"Columns of {self.name} that were not read: {unread}. --column FIELD=HEADER reads one.")
+        remarks += (f"A roll with anything under {quoted(header[at])} is secret." for at in self.columns.for_the_gm)
         within = f"{self.name}, row"
         for number, row in self._body():
             where = Where(within, number)
             try:
                 if record := self._record(where, row):
-                    source.add(record._replace(time=self._carried_time(record)), _content(record))
+                    content = self._content(record, row)
+                    public_mark = digest((*content, False)) if record.secret else None
+                    record = record._replace(time=self._carried_time(record), public_mark=public_mark)
+                    source.add(record, (*content, record.secret))
             except CampaignError as error:
                 self.findings.bad.append(BadRow(where, error.message, error.hint))
 
     def _body(self) -> Iterator[tuple[int, list[str]]]:
         place, header = self.columns.places["character"], self.columns.header
-        for number, row in islice(self.table.rows(), self.header_row, None):
-            repeated = row[place : place + 1] == [header[place]] and row[:2] == header[:2]
-            if not repeated and "".join(row).strip(" \t\x1a\xa0-"):
+        for number, row in islice(self.table.rows(), self.skip, None):
+            repeated = row[place : place + 1] == [header[place]] and (
+                row[:2] == header[:2] or type(row[place]) is Covered
+            )
+            if not repeated and "".join(_as_typed(row)).strip(" \t\x1a\xa0-"):
                 yield number, row
 
+    def _values(self, *places: int | None) -> Iterator[str]:
+        wanted = [place for place in places if place is not None]
+        return (cells.plain(row[at]) for _, row in (self._body() if wanted else ()) for at in wanted if at < len(row))
+
     def _cells(self, row: list[str]) -> dict[str, str]:
+        row = [*row, *[""] * (len(self.columns.header) - len(row))]
         return {
             field: unguarded(row[place]).strip() if field in _FREE_TEXT else cells.plain(unguarded(row[place]))
             for field, place in self.columns.places.items()
-            if place < len(row)
         }
 
-    def _date_order(self) -> str | None:
-        places = [place for field, place in self.columns.places.items() if field in ("date", "time")]
-        texts = (row[place] for _, row in self._body() for place in places if place < len(row))
-        return next(filter(None, map(dates.order_shown, texts)), None) if places else None
-
-    def _follow_heading(self, text: str) -> bool:
-        session = cells.session_heading(text) if self.headings else None
+    def _follow_heading(self, row: list[str]) -> bool:
+        for text in filter(cells.marks_a_secret, row):
+            self._secret_below(text)
+        session = cells.session_heading("".join(row)) if self.headings else None
         if session is not None:
             self._enter(session)
         return session is not None
+
+    def _secret_below(self, heading: str) -> None:
+        if not self.secret:
+            self.findings.remarks.append(f"Every roll under {quoted(heading)} in {self.name} is secret.")
+        self.secret = True
 
     def _enter(self, session: int) -> None:
         if session != self.session:
             self.session, self.time = session, None
 
     def _record(self, where: Where, row: list[str]) -> Record | None:
-        cell = self._cells(row).get
-        faces = [face for place in self.columns.dice if place < len(row) and (face := cells.plain(row[place]))]
-        filled = [text.strip() for text in row if text.strip()]
-        if len(filled) == 1 and self._follow_heading(filled[0]):
+        cell, typed = self._cells(row).get, _as_typed(row)
+        faces = [face for place in self.columns.dice if place < len(row) and (face := cells.plain(typed[place]))]
+        filled = [text.strip() for text in typed if text.strip()]
+        if len(filled) == 1 and self._follow_heading(filled):
             return None
-        # A title, a line of totals, or a row of formulas that waits for its roll.
+        # A title, a line of totals, a row of formulas that waits for its roll, or the rest of a merged roll.
         summary = name_key(filled[0][:20]).rstrip(":") in _SUMMARIES and filled[0] != cell("note")
         rolled = faces or any(cell(field, "") not in ("", "0") for field in ("sum", "total"))
-        if summary or not (rolled or (cell("character") and len(filled) > 1)):
+        thrown = self.columns.dice or [self.columns.places.get("sum", self.columns.places.get("total", len(row)))]
+        merged = thrown[0] < len(row) and row[thrown[0]] != typed[thrown[0]]
+        if summary or merged or not (rolled or (cell("character") and len(filled) > 1)):
             self._leave(where, cell("session", ""), cell("date", ""))
+            if not summary and not merged and not cell("character"):
+                self._follow_heading(filled)
             return None
         if self.table.tab is None and "".join(row[len(self.columns.header) :]).strip():
             raise CampaignError(
@@ -152,13 +170,14 @@ class _Sheet:
             self._enter(cells.session(session))
         # One number where the dice would be is their sum.
         summed = len(faces) == 1 and len(faces[0]) <= 2 and is_number(faces[0])
+        veiled, graded = cells.is_secret(cell("veiled", "")), any(map(cell, ("sum", "rating", "difficulty")))
+        faces_only = bool(cell("automatic") and faces and not summed and not graded)
         return Record(
             where,
             intern(cell("character", "")),
             time=self._time(cell("date", ""), cell("time", "")),
             session=self.session,
-            secret=cells.is_secret(cell("secret", ""))
-            or ("public" in self.columns.places and cells.is_secret(cell("public", ""), False)),
+            secret=self._is_secret(row),
             dice=cells.dice(" ".join(faces)) if faces and not summed else (),
             trait=cell("trait") or None,
             rating=cell("rating") or None,
@@ -166,10 +185,27 @@ class _Sheet:
             modifier=cells.number(cell("modifier", ""), "modifier"),
             sum=cells.number(faces[0] if summed else cell("sum", ""), "sum"),
             total=cells.number(cell("total", ""), "total"),
-            outcome=cell("outcome") or None,
-            veiled=bool(cell("automatic") and not summed and faces)
-            and not any(map(cell, ("sum", "rating", "difficulty"))),
             note=cell("note", "").replace("\r\n", "\n") or None,
+            exported=_exported(
+                *(cell(field, "") for field in ("outcome", "reason", "call", "known as")),
+                veiled and not faces_only,
+                faces_only,
+            ),
+        )
+
+    def _is_secret(self, row: list[str]) -> bool:
+        value = dict(enumerate(row)).get
+        marks = [(cells.plain(value(at, "")), field) for at, field in self.columns.marks.items() if field != "ignore"]
+        words = (
+            text
+            for at, text in enumerate(row)
+            if at not in self.figures or (at in self.names and text.rstrip().endswith((")", "]")))
+        )
+        return (
+            any([cells.is_secret(text, field != "public") for text, field in marks])  # noqa: C419, each is checked
+            or self.secret
+            or any(cells.plain(value(at, "")) for at in self.columns.for_the_gm)
+            or any(map(cells.marks_a_secret, words))
         )
 
     def _leave(self, where: Where, session: str, date: str) -> None:
@@ -180,15 +216,16 @@ class _Sheet:
                 self._enter(cells.session(session))
             self.time = self._time(date, "") or self.time
 
-    def _time(self, date: str, time: str) -> datetime | None:
+    def _time(self, date: str, time: str, zones: bool = True) -> datetime | None:
         """A time column holds whole timestamps, or the time of day on the date beside or above it."""
-        if dates.is_clock(date):
+        if dates.is_clock(date, zones):
             date, time = "", date
-        if not dates.is_clock(time):
+        if not dates.is_clock(time, zones):
             text = date or (time if len(time) >= len("2024-1-2") and "date" not in self.columns.places else "")
-            return dates.parse_date(text, self.order) if text else None
-        day = dates.parse_date(date, self.order) if date else self.time
-        return day and dates.parse_date(f"{day.date()} {time}", None).replace(tzinfo=day.tzinfo)
+            return dates.parse_date(text, self.order, zones) if text else None
+        day = dates.parse_date(date, self.order, zones) if date else self.time
+        at = day and dates.parse_date(f"{day.date()} {time}", None, zones)
+        return day and at and at.replace(tzinfo=at.tzinfo or day.tzinfo)
 
     def _carried_time(self, record: Record) -> datetime | None:
         time = record.time or self.time
@@ -199,18 +236,14 @@ class _Sheet:
             self.time = time
         return time and dates.zoned(time)
 
+    def _content(self, record: Record, row: list[str]) -> tuple[object, ...]:
+        """What the cells mean, so that saving the sheet another way changes no key. Logs hold it, so it is fixed.
 
-def _content(record: Record) -> tuple[object, ...]:
-    """What the cells mean, so that saving the sheet another way changes no key."""
-    names = (name_key(text or "") for text in (record.speaker, record.trait, record.rating, record.difficulty))
-    throw = record.dice or (record.total if record.sum is None else record.sum)
-    time = record.time and record.time.isoformat()
-    return (
-        *names,
-        record.session,
-        time,
-        record.modifier or 0,
-        throw,
-        " ".join((record.note or "").split()),
-        record.secret,
-    )
+        A merged cell counts once, as it does in a CSV.
+        """
+        cell, time = self._cells(_as_typed(row)).get, record.time
+        with suppress(CampaignError):
+            time = self._time(cell("date", ""), cell("time", ""), zones=False)
+        names = map(name_key, (record.speaker, *(cell(field, "") for field in ("trait", "rating", "difficulty"))))
+        modifier, note = record.modifier if cell("modifier") else 0, " ".join(cell("note", "").split())
+        return *names, record.session, time and time.isoformat(), modifier, record.throw, note

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 from xml.parsers import expat
@@ -54,8 +54,8 @@ def workbook_tables(data: bytes, name: str) -> Iterator[Table]:
         survey = _Survey(data, name)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             for about in book.sheets_metadata:
-                sheet = book.get_sheet_by_name(about.name)
-                merges = survey.merges[about.name] if about.name in survey.merges else sheet.merged_cell_ranges
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=not survey.merges)
+                merges = survey.merges.get(about.name, []) if survey.merges else sheet.merged_cell_ranges
                 rows = partial(_sheet_rows, sheet, merges, name)
                 yield Table(about.name, rows, about.visible != SheetVisibleEnum.Visible)
     except _DAMAGE as error:
@@ -82,8 +82,9 @@ def _sheet_rows(sheet: CalamineSheet, merges: list[Merge], name: str) -> Rows:
     if sheet.end is None:
         return
     waiting, spread, number, filled = sorted(merges, reverse=True), list[tuple[int, range, Covered]](), 0, 0
+    stored: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     try:
-        for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        for number, values in enumerate(stored, 1):
             row = [""] * (sheet.end[1] + 1 - len(values)) + list(map(_text, values))
             corners = {}
             while waiting and waiting[-1][0][0] < number:

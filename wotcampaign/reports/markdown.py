@@ -23,6 +23,7 @@ class _Notes(MarkdownIt):
 
 
 _NOTES = _Notes("commonmark", {"html": False, "breaks": True}).enable("strikethrough")
+_NO_REFERENCES = _Notes("commonmark", _NOTES.options).enable("strikethrough").disable("reference")
 
 
 def note_html(text: str) -> Markup:
@@ -52,7 +53,13 @@ def _no_mentions(text: str) -> str:
 
 
 def _parse(text: str) -> list[Token]:
-    tokens = _NOTES.parse(visible(text.replace("\r\n", "\n")))
+    tokens = _NOTES.parse(text := visible(text.replace("\r\n", "\n")))
+    # A reference's address is written out at each use, so a short note could make a huge page.
+    written = sum(
+        len(str(value)) for token in tokens for child in token.children or () for value in child.attrs.values()
+    )
+    if written > 10 * len(text):
+        tokens = _NO_REFERENCES.parse(text)
     for token in tokens:
         if token.type.startswith("heading"):  # the page's outline is not the note's to change
             token.tag, token.attrs = "p", {"class": "lead-in"} if token.nesting > 0 else {}

@@ -25,6 +25,7 @@ class Part:
     hidden: bool = False  # the GM keeps them secret, and so all that they do
     # A stand-in is secret only because an earlier import saw none of their public rolls.
     stand_in: bool = False
+    known_as: str = ""  # the name that players know a newcomer by, if their true one is secret
 
 
 class Cast:
@@ -40,14 +41,17 @@ class Cast:
             self._named[name_key(character.name)] = self._parts[character.id]
         self._new_mappings = [mapping for text in mappings if (mapping := self._map(text, speakers))]
 
-    def part(self, speaker: str) -> Part:
+    def part(self, speaker: str, known_as: str = "") -> Part:
         mapping = self._mapped.get(name_key(speaker))
         if mapping and mapping.character in self._parts:
             return self._parts[mapping.character]
         name = mapping.name if mapping else speaker
         if name_key(name) not in self._named:
-            self._named[name_key(name)] = Part(self._checked(name))
-        return self._named[name_key(name)]
+            known = self._named.get(name_key(known_as))
+            self._named[name_key(name)] = known if known and known.id else Part(self._checked(name))
+        part = self._named[name_key(name)]
+        part.known_as = part.known_as or (known_as and self._checked(known_as))
+        return part
 
     def join(self, action: Action, public: Iterable[str], secret: Iterable[str]) -> list[tuple[str, bool]]:
         """Add the newcomers among these speakers, and return each name with whether it is secret.
@@ -62,7 +66,9 @@ class Cast:
                 if part.id is None or (part.stand_in and not is_secret):
                     mapping = self._mapped.get(name_key(speaker))
                     part.name = self._checked(mapping.name if mapping else speaker)
-                    id = action.record(CharacterAdded(name=part.name), 0, is_secret).origin
+                    id = action.record(CharacterAdded(name=part.known_as or part.name), 0, is_secret).origin
+                    if part.known_as:
+                        action.record(CharacterRenamed(character=id, name=part.name), 0, secret=True)
                     if part.id:
                         unveiled[part.id] = id
                     part.id, part.stand_in = id, False

@@ -1,18 +1,19 @@
 """Rolls that are in the log already: known by their keys, or suspected by their looks."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from wotcampaign.app.importing.rolls import Arrival
 from wotcampaign.campaign.rolls import Roll
-from wotcampaign.importers.record import Record, Source, scope_of
+from wotcampaign.importers.record import Record, Source
 from wotcampaign.store.story import Story
 from wotcampaign.text import name_key
 
 SHORTEST_RUN, LONGEST_RUN = 3, 8  # rolls in a row that are too alike for chance
+SAMPLE = 9  # rolls that show where a session went, even if the GM has moved one or two
 _OUTLINES = 2**30 - 1
 
 
@@ -20,16 +21,48 @@ class Sifted(NamedTuple):
     fresh: list[Record]
     logged: set[int]  # every roll that came from this source before
     gone: list[int]  # those still in the story whose row or message no longer reads as it did
+    to_hide: list[int]  # those that are public here, and secret there
+    sessions: dict[int, list[int]]  # a few of those from each of a sheet's own sessions
 
 
-def sift(source: Source, story: Story) -> Sifted:
-    fresh = {record.key: record for record in source.records}
-    logged, gone = set(), []
+def sift(source: Source, story: Story, all_secret: bool) -> Sifted:
+    # Of two exports that hold one message, the one that conceals it is believed.
+    fresh = {record.key: record for record in sorted(source.records, key=lambda record: record.secret)}
+    sifted, left = Sifted([], set(), [], [], defaultdict(list)), defaultdict(list)
+
+    def meet(record: Record, origin: int) -> None:
+        if record.session is not None and not record.secret and len(sifted.sessions[record.session]) < SAMPLE:
+            sifted.sessions[record.session].append(origin)
+        marked = record.secret or record.unseen
+        if (all_secret or marked or record.unseen_words) and not (entry := story.find(origin)).secret:
+            marked = marked or record.unseen_words in (entry.event.note or "")
+            if all_secret or (marked and not _was_revealed(story, entry.id)):
+                sifted.to_hide.append(origin)
+
     for key, origin in story.log.keys(source.prefix):
-        logged.add(origin)
-        if fresh.pop(key, None) is None and scope_of(key) in source.scopes and not story.find(origin).void:
-            gone.append(origin)
-    return Sifted(list(fresh.values()), logged, sorted(gone))
+        sifted.logged.add(origin)
+        scope, mark, _ = key.rsplit(":", 2)
+        if record := fresh.pop(key, None):
+            meet(record, origin)
+        elif scope in source.scopes:
+            left[mark].append(origin)
+    for record in source.records:
+        if fresh.get(record.key) is record:
+            if was_public := left.get(record.public_mark or ""):
+                meet(record, was_public.pop())
+            else:
+                sifted.fresh.append(record)
+    sifted.gone.extend(sorted(origin for origin in chain(*left.values()) if not story.find(origin).void))
+    return sifted
+
+
+def _was_revealed(story: Story, version: int | None) -> bool:
+    """The GM's own `reveal` outranks the file."""
+    while version and (row := story.log.row(version)) and not row.secret:
+        if row.verb == "reveal":
+            return True
+        version = row.replaces
+    return False
 
 
 @dataclass(slots=True)
@@ -49,16 +82,12 @@ def look_of(roll: Roll, character: object) -> int:
     return faces * _OUTLINES + outline
 
 
-def logged_rolls(story: Story) -> list[Logged]:
-    sessions: dict[int, int] = {}  # one object for each number
+def logged_rolls(story: Story, moved: Mapping[int, int]) -> list[Logged]:
+    sessions = dict(moved)  # and one object for each number
     return [
-        Logged(
-            entry.origin,
-            sessions.setdefault(entry.session, entry.session),
-            look_of(roll, roll.character or name_key(roll.npc or "")),
-        )
-        for entry in story.entries(scope="rolls")
-        if isinstance(roll := entry.event, Roll)
+        Logged(e.origin, sessions.setdefault(e.session, e.session), look_of(r, r.character or name_key(r.npc or "")))
+        for e in story.entries(scope="rolls")
+        if isinstance(r := e.event, Roll)
     ]
 
 
@@ -77,7 +106,8 @@ def find_twins(new: Sequence[Arrival], old: Sequence[Logged | Arrival]) -> list[
         enough = 2 * sum(twin is not None for twin in found) >= min(len(found), len(sessions[session]))
         twins += found if enough else [None] * len(found)
     size = min(LONGEST_RUN, len(new), len(old))
-    if size >= SHORTEST_RUN and any(a.record.session is None and not twin for a, twin in zip(new, twins, strict=True)):
+    loose = (a.record.session != a.session and not twin for a, twin in zip(new, twins, strict=True))
+    if size >= SHORTEST_RUN and any(loose):
         runs = {run: start for start, run in _runs(new, size)}
         for start, run in _runs(old, size):
             for step in range(size if run in runs else 0):

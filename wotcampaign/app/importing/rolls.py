@@ -1,6 +1,6 @@
 """From a plain record to a roll, by the decisions that `wot roll` makes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -8,7 +8,7 @@ from wotcampaign import limits
 from wotcampaign.app.history import History
 from wotcampaign.app.importing.cast import Part
 from wotcampaign.campaign.difficulties import check_trait_name, parse_difficulty
-from wotcampaign.campaign.imports import rate_formula, read_label
+from wotcampaign.campaign.imports import BREAK, rate_formula, read_label
 from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.rolls import Roll, make_roll
 from wotcampaign.campaign.sheets import Character, Sheets
@@ -38,13 +38,14 @@ class Decider:
         # Only what players know: a secret sheet's traits and spelling must not show through.
         self._traits = public.trait_names()
         self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))
+        self._people = public.character_names()
 
-    def with_sheets(self, arrivals: Iterable[Arrival]) -> Iterator[tuple[Arrival, Sheets]]:
+    def with_sheets(self, arrivals: Iterable[Arrival], moved: Mapping[int, int]) -> Iterator[tuple[Arrival, Sheets]]:
         """Each arrival, in order of session, with the sheets as they stood at that session's end."""
         sheets, story = Sheets(), self._history.story.entries(scope="sheets")
         entry = next(story, None)
         for arrival in arrivals:
-            while entry and entry.session <= arrival.session:
+            while entry and moved.get(entry.session, entry.session) <= arrival.session:
                 sheets.apply(entry)
                 entry = next(story, None)
             yield arrival, sheets
@@ -67,18 +68,17 @@ class Decider:
     def _from_chat(self, record: Record, character: Character, sheets: Sheets) -> Roll:
         rated = record.formula and rate_formula(sheets.ruleset, record.formula)
         assert rated
-        label = self._label(record.note or "")
+        label = self._label(record.note or "", (record.speaker, *self._people))
         stance = _stance(sheets, character, label.trait, *rated)
         # A chat log cannot be put right, so a difficulty that has no rating to grade stays in the note.
         difficulty = None if stance.rating is None else label.difficulty
-        note = record.note if label.says_more or difficulty != label.difficulty else None
-        return make_roll(
-            sheets, stance, Throw("typed", record.dice), difficulty, note=note and check_note(note[: limits.TEXT])
-        )
+        note = (record.note or "") if label.says_more or difficulty != label.difficulty else ""
+        note = note[: limits.TEXT].replace(BREAK, " ")
+        return make_roll(sheets, stance, Throw("typed", record.dice), difficulty, note=check_note(note))
 
     def _from_cells(self, record: Record, character: Character, sheets: Sheets) -> Roll:
         trait, note = record.trait and self._trait(record.trait), check_note(record.note)
-        if record.veiled:  # which dice counted is not known, so it stays out of the luck as it did for the players
+        if record.exported.faces_only:  # which dice counted is not known, so it is no part of luck
             return Roll(character=character.id, trait=trait, source="typed", dice=record.dice, note=note)
         rating = None if record.rating is None else sheets.ruleset.parse_rating(record.rating)
         difficulty = None if record.difficulty is None else parse_difficulty(self._now, record.difficulty)
@@ -94,8 +94,9 @@ class Decider:
             )
         roll = make_roll(sheets, stance, _throw(record), difficulty, note=note)
         _check_arithmetic(record, roll)
-        if record.outcome in sheets.ruleset.outcomes and record.outcome != roll.outcome:
-            return roll.but(ruling=record.outcome, reason="as exported")
+        outcome, reason = record.exported.outcome, check_note(record.exported.reason, "reason")
+        if outcome in sheets.ruleset.outcomes and (reason or outcome != roll.outcome):
+            return roll.but(ruling=outcome, reason=reason or "as exported")
         return roll
 
     def _trait(self, name: str) -> str:

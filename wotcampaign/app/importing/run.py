@@ -4,116 +4,99 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
+from math import log
 from pathlib import Path
-from typing import Literal, NamedTuple
+from statistics import mode
+from typing import Any, Literal, NamedTuple
 
 from wotcampaign import limits
-from wotcampaign.app.corrections import Revision, revise
+from wotcampaign.app.corrections import revise
 from wotcampaign.app.file import CampaignFile
-from wotcampaign.app.history import History
 from wotcampaign.app.importing.cast import Cast
 from wotcampaign.app.importing.repeats import Logged, find_twins, logged_rolls, look_of, sift
 from wotcampaign.app.importing.report import ImportReport, Skipped
 from wotcampaign.app.importing.rolls import Arrival, Decider
 from wotcampaign.app.importing.sessions import Calendar
-from wotcampaign.app.transaction import MOST_LISTED
-from wotcampaign.campaign.events import UNDONE
+from wotcampaign.app.sessions import renumber
+from wotcampaign.app.transaction import MOST_LISTED, Transaction
+from wotcampaign.campaign.calls import CallClosed, DifficultyCalled
+from wotcampaign.campaign.events import UNDONE, Entry
 from wotcampaign.campaign.imports import rate_formula
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import SessionStarted
 from wotcampaign.campaign.sheets import Sheets
+from wotcampaign.dice import THROWS
 from wotcampaign.errors import CampaignError
-from wotcampaign.importers.columns import parse_choices
+from wotcampaign.importers.columns import Headers
 from wotcampaign.importers.reading import read_sources
 from wotcampaign.importers.record import BadRow, Findings, Record, Source
 from wotcampaign.importers.spreadsheet import Layout
-from wotcampaign.store.action import Action
-from wotcampaign.text import counted, listed, name_key
+from wotcampaign.rules.odds import sums
+from wotcampaign.text import check_note, counted, listed, name_key
 
 Advance = Callable[[int], object]
 STEP = 1000  # rolls between moves of the progress bar
-GAP_HOURS = 4.0  # without a public roll, which end a session
-
-# Given how many steps there are, opens a bar and yields the function that advances it.
-Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
+OTHER_DICE = log(10_000)  # sums are refused if that much likelier from a flat die; true ones are, once in 10,000
 
 
-class ImportOptions(NamedTuple):
-    speakers: tuple[str, ...]
-    session: int | None
-    secret: bool
-    gap: float
-    skip_bad: bool
-    changed: Literal["replace", "keep"] | None
-    lookalikes: Literal["skip", "add"] | None
+class Options(NamedTuple):
+    """Those of `wot import`."""
+
+    format: str | None = None
+    encoding: str | None = None
+    columns: Iterable[str] = ()  # like "dice=Throw"
+    dates: Literal["dmy", "mdy"] | None = None
+    source: str | None = None
+    speakers: Iterable[str] = ()  # like "Sam=Jain"
+    session: int | None = None
+    secret: bool = False
+    gap: float = 4.0  # hours without a public roll, which end a session
+    skip_bad: bool = False
+    changed: Literal["replace", "keep"] | None = None
+    lookalikes: Literal["skip", "add"] | None = None
+    dry_run: bool = False
+    # Given how many steps there are, opens a bar and yields the function that advances it.
+    progress: Callable[[int], AbstractContextManager[Advance]] = lambda steps: nullcontext(lambda done: None)
 
 
-def import_files(
-    file: CampaignFile,
-    *paths: Path | str,
-    format: str | None = None,
-    columns: Iterable[str] = (),
-    dates: Literal["dmy", "mdy"] | None = None,
-    source: str | None = None,
-    speakers: Iterable[str] = (),
-    session: int | None = None,
-    secret: bool = False,
-    gap: float = GAP_HOURS,
-    skip_bad: bool = False,
-    changed: Literal["replace", "keep"] | None = None,
-    lookalikes: Literal["skip", "add"] | None = None,
-    dry_run: bool = False,
-    progress: Progress = lambda steps: nullcontext(lambda done: None),
-) -> ImportReport:
-    """Add the rolls that are new, as one action. `columns` are like "dice=Throw", `speakers` like "Sam=Jain"."""
-
-    if session is not None and not 0 <= session <= limits.SESSION:
-        raise CampaignError(f"There can be no session {session}.", f"Give a number from 0 to {limits.SESSION:,}.")
-    if not gap > 0:
-        raise CampaignError(f"A gap of {gap} hours ends no session.", "Give a number of hours, such as 4.")
-    options = ImportOptions(tuple(speakers), session, secret, gap, skip_bad, changed, lookalikes)
+def import_files(file: CampaignFile, *paths: Path | str, **given: Any) -> ImportReport:
+    """Add the rolls that are new, as one action."""
+    options, findings = Options(**given), Findings()
+    if options.session is not None and not 0 <= options.session <= limits.SESSION:
+        raise CampaignError(
+            f"There can be no session {options.session}.", f"Give a number from 0 to {limits.SESSION:,}."
+        )
+    if not options.gap > 0:
+        raise CampaignError(f"A gap of {options.gap} hours ends no session.", "Give a number of hours, such as 4.")
     # The files are read before the action, so that the table is locked out for no longer than it must be.
-    findings = Findings()
-    sources = read_sources(list(map(Path, paths)), format, Layout(parse_choices(columns), dates, source), findings)
-    with file.transaction("import", dry_run) as tx:
-        run = ImportRun(tx.action, tx.history(), tx.history(players=True), options, findings)
-        run.gather(sources)
-        with progress(2 * len(run.arrivals)) as advance:
-            run.check(advance)
-            if withdrawals := run.withdrawals():
-                revise(tx, withdrawals)
+    headers = Headers(options.columns, file.history().now.ruleset.trait_word)
+    layout = Layout(headers, options.dates, options.source, options.format, options.encoding)
+    sources = read_sources(list(map(Path, paths)), layout, findings)
+    with file.transaction("import", options.dry_run) as tx:
+        run = ImportRun(tx, sources, options, findings)
+        with options.progress(2 * len(run.arrivals)) as advance:
+            run.check(advance, sums_vouched=any(any(headers.chosen.get(field, ())) for field in ("sum", "total")))
             return run.write(advance)
 
 
 class ImportRun:
-    def __init__(
-        self, action: Action, history: History, public: History, options: ImportOptions, findings: Findings
-    ) -> None:
+    def __init__(self, tx: Transaction, sources: list[Source], options: Options, findings: Findings) -> None:
+        self._tx, self._options, self._findings = tx, options, findings
+        self._history, self._public = tx.history(), tx.history(players=True)
+        self._before = self._history.sheets()  # a copy, as `history.now` moves on with what is written
+        self._decider = Decider(self._history, self._before, self._public.now)
+        self._cast = Cast(self._history, options.speakers, {r.speaker for source in sources for r in source.records})
         self.arrivals: list[Arrival] = []
-        self._action, self._history, self._public = action, history, public
-        self._options, self._findings = options, findings
-        self._before = history.sheets()  # a copy, as `history.now` moves on with what is written
-        self._decider = Decider(history, self._before, public.now)
-        self._duplicates = 0
-        self._gone: list[int] = []
+        self._report, self._gone, self._to_hide = ImportReport(), list[int](), set[int]()
         self._logged: dict[Source, set[int]] = {}
-
-    def gather(self, sources: list[Source]) -> None:
-        speakers = {record.speaker for source in sources for record in source.records}
-        self._cast = Cast(self._history, self._options.speakers, speakers)
+        self._anchors: dict[Source, dict[int, int]] = {}
         for source in sources:
-            fresh, self._logged[source], gone = sift(source, self._history.story)
-            self._duplicates += len(source.records) - len(fresh)
-            self._gone += gone
-            source.records.clear()
-            hidden = set(self._hidden_since(gone))
-            for record in fresh:
-                self._admit(record, source, hidden)
+            self._gather(source)
 
-    def check(self, advance: Advance) -> None:
+    def check(self, advance: Advance, sums_vouched: bool) -> None:
         """Decide every roll without writing, and raise if anything needs the GM's word."""
         self._place()
-        count, good = len(self.arrivals), []
+        count, good, doubt = len(self.arrivals), [], dict.fromkeys(self._logged, 0.0)
         compare = self._options.lookalikes != "add" and (len(self._logged) > 1 or self._history.tally().rolls > 0)
         for arrival, sheets in self._with_sheets(advance):
             try:
@@ -124,84 +107,123 @@ class ImportRun:
             good.append(arrival)
             if compare:
                 arrival.look = look_of(roll, arrival.part.id or name_key(arrival.part.name))
+            if roll.sum and not roll.dice and not sums_vouched:
+                ways = sums(sheets.ruleset.keeps(roll.rating))
+                doubt[arrival.source] += log(THROWS / len(ways) / ways[roll.sum])
+        if other := [source.name for source in doubt if doubt[source] > OTHER_DICE]:
+            raise CampaignError(
+                f"Five six-sided dice would almost never give the sums in {listed(other)}. Are they from other dice?",
+                "If they are from 5d6, name their column: --column sum=HEADER, or --column total=HEADER if the "
+                "rating is counted in.",
+            )
         self.arrivals = good
         self._refuse_bad_rows()
         self._refuse_changed_rows()
         if compare and good:
             self.arrivals = self._without_lookalikes()
-            self._duplicates += len(good) - len(self.arrivals)
+            self._report.duplicates += len(good) - len(self.arrivals)
         if len(self.arrivals) < count:  # a roll that is left out opens no session
             self._place()
 
-    def withdrawals(self) -> list[Revision]:
-        """Taken back, not voided: that frees the key, in case the row is changed back."""
-        gone = map(self._history.story.find, self._gone if self._options.changed == "replace" else ())
-        return [(entry, entry._replace(void=UNDONE)) for entry in gone]
-
     def write(self, advance: Advance) -> ImportReport:
-        action, arrivals, findings = self._action, self.arrivals, self._findings
+        action, arrivals, findings, report = self._tx.action, self.arrivals, self._findings, self._report
+        self._correct_the_log()
         speakers = ((a.record.speaker for a in arrivals if not a.secret), (a.record.speaker for a in arrivals))
-        joined = self._cast.join(action, *speakers)
-        for session, start in sorted(self._calendar.opened.items()):
+        for name, secret in self._cast.join(action, *speakers):
+            (report.new_secret_characters if secret else report.new_characters).append(name)
+        for session, start in self._calendar.opened.items():
             action.record(SessionStarted(), session, time=start)
         counts, traits = Counter[str](), dict[str, str]()
         for arrival, sheets in self._with_sheets(advance):
-            roll, record = self._decider.decide(arrival, sheets), arrival.record
-            action.record(roll, arrival.session, arrival.secret, record.time, record.key)
+            self._record(arrival, roll := self._decider.decide(arrival, sheets))
             if roll.trait:
                 traits.setdefault(name_key(roll.trait), roll.trait)
+            on_sheet = roll.trait is not None and roll.character in self._before.characters
             counts["only a total"] += roll.total is not None and roll.sum is None
-            counts["ungraded"] += roll.difficulty is None
-            counts["by default"] += roll.stated is None and roll.rating is not None and not self._on_sheet(roll)
-        return ImportReport(
-            imported=len(arrivals),
-            duplicates=self._duplicates,
-            skipped=findings.skipped.total() + len(findings.bad),
-            replaced=len(self._gone) if self._options.changed == "replace" else 0,
-            secret=sum(arrival.secret for arrival in arrivals),
-            ungraded=counts["ungraded"],
-            new_characters=[name for name, secret in joined if not secret],
-            new_secret_characters=[name for name, secret in joined if secret],
-            new_traits=[traits[key] for key in sorted(traits.keys() - self._before.trait_names().keys())],
-            new_sessions=sorted(self._calendar.opened),
-            reasons=[Skipped(why, count, findings.examples[why]) for why, count in findings.skipped.most_common()],
-            bad_rows=list(map(str, findings.bad)),
-            remarks=[
-                *findings.remarks,
-                *self._calendar.remarks,
-                *self._remarks(counts["by default"], counts["only a total"]),
-            ],
-        )
+            counts["by default"] += roll.stated is None and roll.rating is not None and not on_sheet
+            report.ungraded += roll.difficulty is None
+            report.secret += arrival.secret
+        report.imported, report.skipped = len(arrivals), findings.skipped.total() + len(findings.bad)
+        report.new_traits = [traits[key] for key in sorted(traits.keys() - self._before.trait_names().keys())]
+        report.new_sessions, report.moved_sessions = list(self._calendar.opened), list(self._calendar.moved.items())
+        report.reasons = [Skipped(why, count, findings.examples[why]) for why, count in findings.skipped.most_common()]
+        report.bad_rows = list(map(str, findings.bad))
+        report.remarks = [*findings.remarks, *self._calendar.remarks, *self._remarks(counts)]
+        return report
 
-    def _admit(self, record: Record, source: Source, hidden: set[object]) -> None:
-        ruleset = self._before.ruleset
-        if record.formula and not rate_formula(ruleset, record.formula):
-            self._findings.skip(f"5d6, but no roll under the {ruleset.name} rules", record.where)
-            return
+    def _gather(self, source: Source) -> None:
+        story, ruleset, options = self._history.story, self._before.ruleset, self._options
+        fresh, self._logged[source], gone, to_hide, sessions = sift(source, story, options.secret)
+        self._report.duplicates += len(source.records) - len(fresh)
+        self._gone += gone
+        self._to_hide.update(to_hide)
+        source.records.clear()
+        source.scopes.clear()
+        # A row that was edited still has its throw, which says what became of it here.
+        edited = {(r.character, r.dice or r.said): e for e in map(story.find, gone) if isinstance(r := e.event, Roll)}
+        for record in fresh:
+            if record.unseen:
+                self._findings.skip("outside a template, where Roll20 shows nothing", record.where)
+            elif record.formula and not rate_formula(ruleset, record.formula):
+                self._findings.skip(f"5d6, but no roll under the {ruleset.name} rules", record.where)
+            elif (arrival := self._admit(record, source)) and (was := edited.get((arrival.part.id, record.throw))):
+                self._follow(arrival, was, sessions)
+        self._anchors[source] = {
+            own: mode(places)
+            for own, origins in (sessions.items() if fresh and options.session is None else ())
+            if (places := [entry.session for entry in map(story.find, origins) if not entry.secret])
+        }
+
+    def _admit(self, record: Record, source: Source) -> Arrival | None:
         try:
-            part = self._cast.part(record.speaker)
+            part = self._cast.part(record.speaker, record.exported.known_as)
         except CampaignError as error:
             self._findings.bad.append(BadRow(record.where, error.message, error.hint))
-            return
+            return None
         if self._options.session is not None:
             record = record._replace(session=self._options.session)
-        was_hidden = (part.id, record.dice or record.sum or record.total) in hidden
-        secret = record.secret or self._options.secret or part.hidden or was_hidden
-        self.arrivals.append(Arrival(record, source, part, secret))
+        # It takes a call to veil a roll, and with no faces there is nothing to show.
+        unveilable = record.exported.veiled and not (record.dice and record.difficulty)
+        secret = record.secret or self._options.secret or part.hidden or unveilable
+        self.arrivals.append(arrival := Arrival(record, source, part, secret))
+        return arrival
 
-    def _hidden_since(self, gone: list[int]) -> Iterator[object]:
-        """The throws that the GM hid after importing them. Editing such a row must not show it again."""
-        story = self._history.story
-        for entry in map(story.find, gone):
-            if entry.secret and isinstance(roll := entry.event, Roll) and not story.log.version(entry.origin).secret:
-                yield roll.character, roll.dice or roll.said
+    def _follow(self, arrival: Arrival, was: Entry, sessions: dict[int, list[int]]) -> None:
+        if arrival.secret:
+            self._to_hide.add(was.origin)
+        elif was.secret and not self._history.story.log.version(was.origin).secret:
+            arrival.secret = True  # it was hidden after its import, and editing its row must not show it again
+        elif arrival.record.session is not None:
+            sessions[arrival.record.session].append(was.origin)
+
+    def _correct_the_log(self) -> None:
+        tx, report, find = self._tx, self._report, self._history.story.find
+        # Taken back, not voided: that frees the key, in case the row is changed back.
+        if self._gone and self._options.changed == "replace":
+            report.replaced = len(revise(tx, [(e, e._replace(void=UNDONE)) for e in map(find, self._gone)]))
+            self._to_hide.difference_update(self._gone)
+        for entry in map(find, sorted(self._to_hide)):
+            if not entry.secret:
+                tx.action.revise(entry, entry._replace(secret=True))
+                report.made_secret += 1
+        renumber(tx, self._calendar.moved)
+
+    def _record(self, arrival: Arrival, roll: Roll) -> None:
+        record, session, log = arrival.record, arrival.session, self._tx.action.record
+        if record.exported.veiled and roll.difficulty is not None:  # a secret call veils it again
+            call = DifficultyCalled(trait=roll.trait, difficulty=roll.difficulty, note=check_note(record.exported.call))
+            id = log(call, session, True, record.time).origin
+            log(roll.but(call=id), session, arrival.secret, record.time, record.key)
+            log(CallClosed(call=id), session, True, record.time)
+        else:
+            log(roll, session, arrival.secret, record.time, record.key)
 
     def _place(self) -> None:
-        self._calendar = Calendar(self._public, self._action.time, self._options.gap)
-        self._calendar.place(self.arrivals)
+        self._calendar = Calendar(self._public, self._tx.action.time, self._options.gap)
+        self._calendar.place(self.arrivals, self._anchors, by_date=self._options.session is None)
 
     def _with_sheets(self, advance: Advance) -> Iterator[tuple[Arrival, Sheets]]:
-        for done, pair in enumerate(self._decider.with_sheets(self.arrivals), 1):
+        for done, pair in enumerate(self._decider.with_sheets(self.arrivals, self._calendar.moved), 1):
             yield pair
             if done % STEP == 0:
                 advance(STEP)
@@ -233,7 +255,8 @@ class ImportRun:
 
     def _without_lookalikes(self) -> list[Arrival]:
         """Each source is set against the log, and against the sources before it."""
-        logged, kept, twins, count = logged_rolls(self._history.story), list[Arrival](), list[str](), 0
+        logged = logged_rolls(self._history.story, self._calendar.moved)
+        kept, twins, count = list[Arrival](), list[str](), 0
         for source, own in self._logged.items():
             new = [arrival for arrival in self.arrivals if arrival.source is source]
             # A source's keys tell its own rolls apart, however alike they are.
@@ -241,7 +264,12 @@ class ImportRun:
             for arrival, twin in zip(new, find_twins(new, old), strict=True):
                 if twin is None:
                     kept.append(arrival)
-                elif (count := count + 1) <= MOST_LISTED:
+                    continue
+                if isinstance(twin, Arrival):  # whichever copy stays is as secret as either
+                    twin.secret |= arrival.secret
+                elif arrival.secret:
+                    self._to_hide.add(twin.origin)
+                if (count := count + 1) <= MOST_LISTED:
                     like = _told(twin) if isinstance(twin, Arrival) else self._told(twin.origin)
                     twins.append(f"{_told(arrival)}\n    like {like}")
         if count and self._options.lookalikes is None:
@@ -256,29 +284,22 @@ class ImportRun:
         moment = self._history.told([self._history.story.find(origin)])[0]
         return f"#{origin} {moment.text} (session {moment.session}{', secret' if moment.secret else ''})"
 
-    def _on_sheet(self, roll: Roll) -> bool:
-        return roll.trait is not None and roll.character in self._before.characters
-
-    def _remarks(self, by_default: int, only_a_total: int) -> Iterator[str]:
-        if only_a_total:
+    def _remarks(self, counts: Counter[str]) -> Iterator[str]:
+        if count := counts["only a total"]:
             yield (
-                f"{counted(only_a_total, 'roll')} gave a total and no rating, so the dice are unknown "
+                f"{counted(count, 'roll')} gave a total and no rating, so the dice are unknown "
                 "and no part of luck. If that column is the dice alone, undo, and add: --column sum=HEADER"
             )
-        if (
-            self._before.session
-            and self._before.session_open
-            and max(self._calendar.opened, default=0) > self._before.session
-        ):
+        tonight = self._calendar.moved.get(self._before.session, self._before.session)
+        if tonight and self._before.session_open and max(self._calendar.opened, default=0) > tonight:
             yield (
-                f"Session {self._before.session} was in progress, and an imported one now comes after it. "
-                f"To play on, start the next session, or give commands --session {self._before.session}."
+                f"Session {tonight} was in progress, and an imported one now comes after it. "
+                f"To play on, start the next session, or give commands --session {tonight}."
             )
-        if by_default:
+        if count := counts["by default"]:
             default = self._before.ruleset.default_rating
-            yield f"{counted(by_default, 'roll')} gave no tier and had none on a sheet, and so counted as {default}."
-        hidden = {a.part.name: a.part.id for a in self.arrivals if a.part.hidden and not a.record.secret}
-        if hidden:
+            yield f"{counted(count, 'roll')} gave no tier and had none on a sheet, and so counted as {default}."
+        if hidden := {a.part.name: None for a in self.arrivals if a.part.hidden and not a.record.secret}:
             yield f"Every roll by {listed(hidden)} is secret, because the character is."
 
 

@@ -1,137 +1,186 @@
 """Which session each imported roll belongs to.
 
-Players see every session's number and date, so only public rolls open a session, date it or join two evenings
-into one. Secret rolls are fitted in afterwards.
+Players see every session's number and date, so only public rolls open a session, date it, move it or join two
+evenings into one. Secret rolls are fitted in afterwards.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, date, datetime, time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
 from itertools import chain
+from operator import attrgetter, itemgetter
 
 from wotcampaign.app.history import History
 from wotcampaign.app.importing.rolls import Arrival
-from wotcampaign.text import counted, listed
+from wotcampaign.importers.record import Source
+from wotcampaign.text import counted
 
-Dated = tuple[datetime, Arrival]
-_LONG_AGO = datetime.fromtimestamp(0, UTC)  # rolls that are not placed by their time keep the order of their rows
+SLACK = timedelta(days=2)  # by which a sheet's date and the log's may differ, for one session
+_SECOND, _NUMBER = itemgetter(0), attrgetter("number")
+
+
+@dataclass(slots=True, eq=False)
+class Session:
+    start: datetime
+    number: int  # the lowest that it may take, until all are numbered
+    was: int | None = None  # None if this import starts it
+    arrivals: list[Arrival] = field(default_factory=list)
 
 
 class Calendar:
+    """Puts new sessions among the old by their dates, and then numbers them all."""
+
     def __init__(self, public: History, now: datetime, gap_hours: float) -> None:
-        self.opened: dict[int, datetime] = {}  # the sessions that this import starts
         self.remarks: list[str] = []
         self._public, self._now, self._gap = public, now, gap_hours * 3600
-        self._starts = {entry.session: entry.time for entry in public.story.entries(scope="sessions")}
-        self._latest = max(self._starts)
-        self._days: dict[date, int] = {}
-        self._played: list[tuple[float, int]] = []  # times of public play, each with its session
+        self._old = [Session(e.time, e.session, e.session) for e in public.story.entries(scope="sessions")]
+        self._all, self._by_number = self._old.copy(), {session.number: session for session in self._old}
+        # Session 0 is dated by `init`, which says nothing of when the table played.
+        self._days: dict[date, Session] = {session.start.date(): session for session in self._old[1:]}
+        self._played: list[tuple[float, Session]] = []  # times of public play
+        self._named: dict[Source, dict[int, Session]] = defaultdict(dict)  # by each sheet's own numbers
 
-    def place(self, arrivals: list[Arrival]) -> None:
-        """Give each arrival its session, and sort them into story order."""
+    @property
+    def opened(self) -> dict[int, datetime]:
+        return {session.number: session.start for session in self._all if session.was is None}
+
+    @property
+    def moved(self) -> dict[int, int]:
+        return {session.was: session.number for session in self._old if session.was and session.was != session.number}
+
+    def place(self, arrivals: list[Arrival], anchors: Mapping[Source, Mapping[int, int]], by_date: bool) -> None:
+        """Give each arrival its session, and sort them into story order.
+
+        `anchors` say which of the log's sessions holds each of a sheet's that was imported before.
+        """
         public = [arrival for arrival in arrivals if not arrival.secret]
-        self._place_numbered([arrival for arrival in public if arrival.record.session is not None])
-        if any(_clock_time(arrival) for arrival in arrivals):
-            self._survey([arrival for arrival in public if arrival.record.session is not None])
-            self._place_evenings(
-                sorted(((at, a) for a in public if (at := _clock_time(a))), key=lambda dated: dated[0])
+        for source, known in anchors.items():
+            self._named[source] = {own: self._by_number[now] for own, now in known.items() if now in self._by_number}
+            self._place_numbered(source, [arrival for arrival in public if arrival.source is source], by_date)
+        if any(map(_clock_time, arrivals)):
+            logged = (
+                (entry.time, self._by_number[entry.session]) for entry in self._public.story.entries(scope="rolls")
             )
-        self._place_undated([a for a in public if a.record.session is None and a.record.time is None])
-        self._place_secret([arrival for arrival in arrivals if arrival.secret])
-        arrivals.sort(key=lambda arrival: (_clock_time(arrival) or _LONG_AGO).timestamp())
-        arrivals.sort(key=lambda arrival: arrival.session)
+            self._note_play(chain(((session.start, session) for session in self._all[1:]), logged))
+            self._place_evenings(sorted(filter(_clock_time, public), key=_second))
+        if undated := [a for a in public if a.record.session is None and a.record.time is None]:
+            last = self._all[-1]
+            if last.was is not None and not (last.was and self._public.now.session_open):
+                self._all.append(last := Session(self._now, 0))
+            last.arrivals += undated
+        for before, session in zip([None, *self._all], self._all, strict=False):
+            session.number = max(session.number, before.number + 1) if before else 0
+            while session.arrivals:
+                session.arrivals.pop().session = session.number
+        if undated:
+            self.remarks.append(
+                f"{counted(len(undated), 'roll')} with no session or date went to session {last.number}."
+            )
+        self._place_secret([arrival for arrival in arrivals if arrival.secret], by_date)
+        arrivals.sort(key=_second)
+        arrivals.sort(key=attrgetter("session"))
 
-    def _open(self, session: int, start: datetime) -> int:
-        self.opened[session] = self._starts[session] = start
-        self._latest = max(self._latest, session)
+    def _place_numbered(self, source: Source, arrivals: list[Arrival], by_date: bool) -> None:
+        """A sheet's numbers are the campaign's, until its dates show that they cannot be."""
+        named, groups = self._named[source], defaultdict(list)
+        for arrival in arrivals:
+            if arrival.record.session is not None:
+                groups[arrival.record.session].append(arrival)
+        times = {own: [a.record.time for a in group if a.record.time] for own, group in groups.items()}
+        dated = sorted(own for own in times if times[own])
+        previous, shift, astray = self._all[0], 0, False
+        for own in sorted({*groups, *named}):
+            if own in named:
+                shift, astray = named[own].number - own, False
+            else:
+                first = min(times[own], default=None)
+                # An undated session was no later than the next that has a date.
+                last = max(times[dated[later]]) if (later := bisect_left(dated, own)) < len(dated) else None
+                astray = astray or bool(by_date and own and not self._fits(own + shift, first, last))
+                if astray:
+                    named[own] = self._dated(first or last or previous.start, own + shift, previous, join=bool(first))
+                else:
+                    named[own] = self._numbered(own + shift, first or self._now)
+            previous = named[own]
+            previous.arrivals += groups[own]
+
+    def _fits(self, number: int, first: datetime | None, last: datetime | None) -> bool:
+        """Whether rolls of these dates can have that number, among the sessions that the log has."""
+        after = bisect_right(self._old, number, key=_NUMBER)
+        too_early = last and after > 1 and last < self._old[after - 1].start - SLACK
+        return not too_early and not (first and after < len(self._old) and first > self._old[after].start + SLACK)
+
+    def _numbered(self, number: int, start: datetime) -> Session:
+        if number not in self._by_number:
+            place = next(at for at in range(len(self._all), 0, -1) if self._all[at - 1].number < number)
+            self._all.insert(place, self._by_number.setdefault(number, Session(start, number)))
+            self._days[start.date()] = self._all[place]
+        return self._by_number[number]
+
+    def _dated(self, start: datetime, number: int = 0, floor: Session | None = None, join: bool = False) -> Session:
+        """A new session where its date puts it, though after `floor`; or with `join`, one of the same day."""
+        place = len(self._all)
+        while place > 1 and self._all[place - 1] is not floor and self._all[place - 1].start > start:
+            place -= 1
+        if join and floor and (same := self._days.get(start.date())) and self._all.index(same) > self._all.index(floor):
+            return same
+        self._all.insert(place, session := Session(start, number))
+        self._days.setdefault(start.date(), session)
         return session
 
-    def _place_numbered(self, arrivals: list[Arrival]) -> None:
-        for arrival in arrivals:
-            arrival.session = session = arrival.record.session or 0
-            start = arrival.record.time or self._now
-            if session not in self._starts or (session in self.opened and start < self.opened[session]):
-                self._open(session, start)
-
-    def _survey(self, numbered: list[Arrival]) -> None:
-        """When the table has played. Session 0 is dated by `init`, which says nothing of that."""
-        starts = [(start, session) for session, start in sorted(self._starts.items()) if session]
-        logged = ((entry.time, entry.session) for entry in self._public.story.entries(scope="rolls"))
-        arriving = ((arrival.record.time, arrival.session) for arrival in numbered if arrival.record.time)
-        self._played = self._landmarks(chain(starts, logged, arriving))
-        self._days = {start.date(): session for start, session in starts}
-
-    def _landmarks(self, moments: Iterable[tuple[datetime, int]]) -> list[tuple[float, int]]:
+    def _note_play(self, moments: Iterable[tuple[datetime, Session]]) -> None:
         """A session's first and last moment in each stretch of the gap's length. The rest show no more gaps."""
-        stretches: dict[tuple[float, int], tuple[float, float]] = {}
-        for at, session in moments:
+        arriving = ((a.record.time, session) for session in self._all for a in session.arrivals if a.record.time)
+        stretches: dict[tuple[float, Session], tuple[float, float]] = {}
+        for at, session in chain(moments, arriving):
             second = at.timestamp()
             first, last = stretches.get(stretch := (second // self._gap, session), (second, second))
             stretches[stretch] = min(first, second), max(last, second)
-        return sorted((second, session) for (_, session), ends in stretches.items() for second in ends)
+        self._played += ((second, session) for (_, session), ends in stretches.items() for second in ends)
+        self._played.sort(key=_SECOND)
 
-    def _place_evenings(self, dated: list[Dated]) -> None:
-        later = sorted(((start, session) for session, start in self._starts.items() if session), reverse=True)
-        previous, out_of_order = 0, []
-        for evening in self._evenings(dated):
-            first, last = evening[0][0], evening[-1][0]
-            while later and later[-1][0] <= first:
-                previous = max(previous, later.pop()[1])
-            if not (sessions := self._sessions_during(first, last)):
-                # History goes ahead of the sessions that it came before, if their numbers leave room.
-                previous = self._open(self._latest + 1 if previous + 1 in self._starts else previous + 1, first)
-                sessions = [previous]
-                self._days.setdefault(first.date(), previous)
-                if later and previous > later[-1][1]:
-                    out_of_order.append(previous)
-            for at, arrival in evening:
-                arrival.session = max((s for s in sessions if self._starts[s] <= at), default=sessions[0])
-        self._played = sorted(self._played + self._landmarks((at, arrival.session) for at, arrival in dated))
-        if out_of_order:
-            self.remarks.append(
-                "Numbered after sessions that were played later, as no earlier number was free: "
-                f"session {listed(map(str, out_of_order))}."
-            )
-
-    def _evenings(self, dated: list[Dated]) -> Iterator[list[Dated]]:
-        start = 0
-        for end in range(1, len(dated) + 1):
-            if end == len(dated) or (dated[end][0] - dated[end - 1][0]).total_seconds() >= self._gap:
-                yield dated[start:end]
+    def _place_evenings(self, arrivals: list[Arrival]) -> None:
+        times, start = [at for arrival in arrivals if (at := arrival.record.time)], 0
+        for end in range(1, len(times) + 1):
+            if end == len(times) or (times[end] - times[end - 1]).total_seconds() >= self._gap:
+                sessions = self._sessions_during(times[start], times[end - 1]) or [self._dated(times[start])]
+                for at, arrival in zip(times[start:end], arrivals[start:end], strict=True):
+                    next((s for s in reversed(sessions) if s.start <= at), sessions[0]).arrivals.append(arrival)
                 start = end
+        self._note_play(())
 
-    def _sessions_during(self, first: datetime, last: datetime) -> list[int]:
+    def _sessions_during(self, first: datetime, last: datetime) -> list[Session]:
         """Where either side gives only the day, the same day is the same session."""
         same_day = self._days.get(first.date())
-        only_a_day = first == last and _is_day(first)
-        if only_a_day or (same_day and _is_day(self._starts[same_day])):
+        if (first == last and first.time() == time.min) or (same_day and same_day.start.time() == time.min):
             return [same_day] if same_day else []
-        low = bisect_right(self._played, (first.timestamp() - self._gap, self._latest))
-        high = bisect_left(self._played, (last.timestamp() + self._gap, 0))
-        return sorted({session for _, session in self._played[low:high]})
+        low = bisect_right(self._played, first.timestamp() - self._gap, key=_SECOND)
+        high = bisect_left(self._played, last.timestamp() + self._gap, key=_SECOND)
+        return sorted({session for _, session in self._played[low:high]}, key=attrgetter("start", "number"))
 
-    def _place_undated(self, arrivals: list[Arrival]) -> None:
-        if arrivals:
-            in_progress = self._latest in self.opened or (self._latest and self._public.now.session_open)
-            session = self._latest if in_progress else self._open(self._latest + 1, self._now)
-            for arrival in arrivals:
-                arrival.session = session
-            self.remarks.append(f"{counted(len(arrivals), 'roll')} with no session or date went to session {session}.")
-
-    def _place_secret(self, arrivals: list[Arrival]) -> None:
-        numbers, strays = sorted(self._starts), 0
+    def _place_secret(self, arrivals: list[Arrival], by_date: bool) -> None:
+        strays, moved = 0, self.moved
+        numbers = {source: sorted(named) for source, named in self._named.items()}
         for arrival in arrivals:
-            record = arrival.record
-            if record.session is not None:
-                arrival.session = numbers[bisect_right(numbers, record.session) - 1]
-                strays += arrival.session != record.session
-            elif record.time is None:
-                arrival.session = self._latest
-            elif sessions := self._sessions_during(record.time, record.time):
-                arrival.session = _around(self._played, record.time, sessions)
+            own, at, named = arrival.record.session, arrival.record.time, self._named[arrival.source]
+            if own is None and at:
+                during = self._sessions_during(at, at)
+                last = bisect_right(self._played, at.timestamp(), key=_SECOND) - 1
+                session = self._played[max(last, 0)][1] if self._played else self._all[-1]
+                session, strays = session if session in during or not during else during[0], strays + (not during)
+            elif own is None or own in named:
+                session = self._all[-1] if own is None else named[own]
             else:
-                arrival.session = _around(self._played, record.time, ()) if self._played else self._latest
-                strays += 1
+                below = numbers[arrival.source][: bisect_left(numbers[arrival.source], own)][-1:]
+                number = named[below[0]].number + own - below[0] if below else moved.get(own, own)
+                place = bisect_right(self._all, number, key=_NUMBER) - 1
+                while by_date and at and place > 1 and at < self._all[place].start - SLACK:
+                    place -= 1
+                session = self._all[place]
+                strays += session.number != number
+            arrival.session = session.number
         if strays:
             self.remarks.append(
                 f"{counted(strays, 'secret roll')} from a session with no public roll went to a session beside it, "
@@ -139,16 +188,11 @@ class Calendar:
             )
 
 
-def _around(played: list[tuple[float, int]], at: datetime, among: Sequence[int]) -> int:
-    """The session last played by `at`, or failing that the first."""
-    session = played[max(bisect_right(played, (at.timestamp() + 1, 0)) - 1, 0)][1]
-    return session if session in among or not among else among[0]
-
-
 def _clock_time(arrival: Arrival) -> datetime | None:
     """The time of a roll that is placed by its time."""
     return arrival.record.time if arrival.record.session is None else None
 
 
-def _is_day(at: datetime) -> bool:
-    return at.time() == time.min
+def _second(arrival: Arrival) -> float:
+    """Rolls that are not placed by their time keep the order of their rows."""
+    return at.timestamp() if (at := _clock_time(arrival)) else 0

@@ -36,6 +36,7 @@ def _choice(*values: str) -> click.Choice[str]:
 @click.option(
     "--format", type=_choice("csv", "tsv", "xlsx", "ods", "foundry", "roll20"), help="Default: told by the content."
 )
+@click.option("--encoding", metavar="NAME", help="A text file's code page, such as cp1250. Default: a guess.")
 @click.option("--dates", type=_choice("dmy", "mdy"), help="Whether 01/02/2024 has the day or the month first.")
 @click.option("--gap", metavar="HOURS", type=float, help="The pause that ends a session. Default: 4.")
 @options.one_session("Put every roll in this session.")
@@ -82,7 +83,9 @@ def _show(report: "ImportReport", dry_run: bool) -> None:
         "New secret characters": ", ".join(report.new_secret_characters),
         "Skills on no sheet": listed(report.new_traits, most=50),
         "New sessions": listed(map(str, report.new_sessions), most=20),
+        "Sessions renumbered": listed((f"{old} is now {new}" for old, new in report.moved_sessions), most=20),
         "Secret rolls": report.secret,
+        "Earlier rolls made secret": report.made_secret,
         "Rolls with no difficulty, and so no outcome": report.ungraded,
         "Earlier rolls taken out": report.replaced,
     }
