@@ -40,9 +40,12 @@ def spreadsheet(throws):
     return "\n".join(["session,date,character,trait,rating,difficulty,dice,secret", *rows])
 
 
-def as_players_see_it(folder, write, throws):
+def as_players_see_it(folder, write, throws, tonight):
     folder.mkdir()
     with Campaign.create(folder / "mist.wot", "Mist", "wot") as campaign:
+        if tonight:  # in progress, and later than some or all of the rolls
+            campaign.clock = lambda: NOW + timedelta(days=tonight)
+            campaign.start_session()
         for day, known in enumerate((2, 8, 30)):  # ever longer exports
             campaign.clock = lambda day=day: NOW + timedelta(days=day)
             (folder / "rolls").write_text(write([throw for throw in throws if throw[0] < known]))
@@ -61,10 +64,13 @@ def as_players_see_it(folder, write, throws):
 
 @pytest.mark.parametrize("write", [chat_log, spreadsheet])
 @pytest.mark.parametrize("seed", range(10))
-def test_players_cannot_tell_whether_an_import_held_secret_rolls(tmp_path, write, seed):
+@pytest.mark.parametrize("tonight", [0, 5, 40])
+def test_players_cannot_tell_whether_an_import_held_secret_rolls(tmp_path, write, seed, tonight):
     everything = list(throws(Random(seed)))
-    count, *with_secrets = as_players_see_it(tmp_path / "with", write, everything)
-    _, *without = as_players_see_it(tmp_path / "without", write, [throw for throw in everything if not throw[-1]])
+    count, *with_secrets = as_players_see_it(tmp_path / "with", write, everything, tonight)
+    _, *without = as_players_see_it(
+        tmp_path / "without", write, [throw for throw in everything if not throw[-1]], tonight
+    )
     assert with_secrets == without
     assert count == len(everything)
 

@@ -4,7 +4,6 @@ import base64
 import html
 import json
 from datetime import datetime
-from urllib.parse import quote
 
 EVENING = int(datetime(2024, 3, 9, 19, 0).timestamp() * 1000)
 MINUTE = 60_000
@@ -75,7 +74,9 @@ def foundry_message(id, who="Mara", formula="5d6 + 12", faces="65211", total=Non
 
 
 def foundry_inline(formula, faces, total):
-    packed = quote(json.dumps(foundry_roll(formula, faces, total)))
+    text = json.dumps(foundry_roll(formula, faces, total), ensure_ascii=False)
+    # As JavaScript's escape() writes it.
+    packed = "".join(c if c.isascii() and c.isalnum() else f"%u{ord(c):04X}".replace("u00", "") for c in text)
     return f'<a class="inline-roll inline-result" data-roll="{packed}">{total}</a>'
 
 

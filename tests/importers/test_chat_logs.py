@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +8,7 @@ from tests.importers.samples import EVENING, foundry_message, foundry_roll, rend
 from wotcampaign.campaign.imports import BREAK, Formula
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers.chat import OTHER_DICE, OTHER_FORMULA
+from wotcampaign.importers.reading import GET_JSON
 
 
 def lines(*messages):
@@ -169,3 +171,8 @@ def test_the_listener_to_a_whisper_is_not_its_speaker(read):
 def test_refusals(read, content, cause):
     with pytest.raises(CampaignError, match=cause):
         read(content)
+
+
+def test_the_manual_and_the_hint_give_the_macros_first_version():
+    manual = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
+    assert "Foundry VTT 0.8 and later" in manual and "0.8 or later" in GET_JSON

@@ -207,3 +207,19 @@ def test_a_time_out_of_range_names_its_row(read, tmp_path, number):
     book.save(path)
     with pytest.raises(CampaignError, match="row 3 has a date or a time"):
         read(path)
+
+
+def test_one_long_string_in_many_cells_is_refused(read, tmp_path):
+    cells = "".join(f'<row r="{row}"><c r="A{row}" t="s"><v>0</v></c></row>' for row in range(1, 10_000))
+    with zipfile.ZipFile(tmp_path / "long.xlsx", "w", zipfile.ZIP_DEFLATED) as xlsx:
+        xlsx.writestr("xl/worksheets/sheet1.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+        xlsx.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+    with zipfile.ZipFile(tmp_path / "long.ods", "w") as ods:
+        ods.writestr(
+            "content.xml",
+            '<table:table-row table:number-rows-repeated="200000"><table:table-cell office:value-type="string">'
+            f"<text:p>{'a' * 30_000}</text:p></table:table-cell></table:table-row>",
+        )
+    for name in ("long.xlsx", "long.ods"):
+        with pytest.raises(CampaignError, match="unpacks to more than 200 MB"):
+            read(tmp_path / name)

@@ -57,3 +57,9 @@ def test_what_discord_and_obsidian_act_on_is_escaped():
 
 def test_a_note_on_one_line():
     assert note_text("# Dawn\n\nThe *tide*\nturns.") == "Dawn The tide turns."
+
+
+def test_repeated_reference_links_do_not_swell_a_note():
+    assert 'href="https://h.invalid/m"' in note_html("[map] and [map]\n\n[map]: https://h.invalid/m")
+    note = "[a] " * 2400 + "\n\n[a]: https://h.invalid/" + "m" * 10_000
+    assert max(len(note_html(note)), len(note_markdown(note))) < 2 * len(note)

@@ -20,7 +20,7 @@ from wotcampaign.text import listed, quoted
 
 FORMATS = ("csv", "tsv", "xlsx", "ods", "foundry", "roll20")
 GET_JSON = (
-    "As the GM, run a script macro in Foundry and import the file that it saves: "
+    "As the GM, run a script macro in Foundry 0.8 or later and import the file that it saves: "
     "(foundry.utils.saveDataToFile ?? saveDataToFile)"
     '(JSON.stringify(game.messages.contents), "application/json", "chat.json")'
 )

@@ -1,6 +1,6 @@
 """A table's rows as roll records."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
@@ -79,10 +79,10 @@ class _Sheet:
         # Any other cell may say in words that its row is secret. A name may be Whisper, so there it takes brackets.
         self.names = {header.places.get("character"), header.places.get("trait")}
         self.figures = {*header.places.values(), *header.dice, *header.marks} - {header.places.get("note")}
-        if cells.speaks_of_secrecy(table.tab or ""):
-            self._secret_below(table.tab or "")
+        self._secret_below([table.tab or ""], cells.speaks_of_secrecy)
         for row in ([table.tab or ""], *titles):
-            self._follow_heading(row)
+            self._secret_below(row)
+            self._follow_heading("".join(row))
 
     def read(self, source: Source) -> None:
         header, remarks = self.columns.header, self.findings.remarks
@@ -126,18 +126,16 @@ class _Sheet:
             for field, place in self.columns.places.items()
         }
 
-    def _follow_heading(self, row: list[str]) -> bool:
-        for text in filter(cells.marks_a_secret, row):
-            self._secret_below(text)
-        session = cells.session_heading("".join(row)) if self.headings else None
+    def _follow_heading(self, text: str) -> bool:
+        session = cells.session_heading(text) if self.headings else None
         if session is not None:
             self._enter(session)
         return session is not None
 
-    def _secret_below(self, heading: str) -> None:
-        if not self.secret:
-            self.findings.remarks.append(f"Every roll under {quoted(heading)} in {self.name} is secret.")
-        self.secret = True
+    def _secret_below(self, titles: Iterable[str], says_so: Callable[[str], bool] = cells.marks_a_secret) -> None:
+        if not self.secret and (title := next(filter(says_so, titles), None)):
+            self.findings.remarks.append(f"Every roll under {quoted(title)} in {self.name} is secret.")
+            self.secret = True
 
     def _enter(self, session: int) -> None:
         if session != self.session:
@@ -147,7 +145,8 @@ class _Sheet:
         cell, typed = self._cells(row).get, _as_typed(row)
         faces = [face for place in self.columns.dice if place < len(row) and (face := cells.plain(typed[place]))]
         filled = [text.strip() for text in typed if text.strip()]
-        if len(filled) == 1 and self._follow_heading(filled):
+        if len(filled) == 1 and self._follow_heading(filled[0]):
+            self._secret_below(filled)
             return None
         # A title, a line of totals, a row of formulas that waits for its roll, or the rest of a merged roll.
         summary = name_key(filled[0][:20]).rstrip(":") in _SUMMARIES and filled[0] != cell("note")
@@ -156,8 +155,7 @@ class _Sheet:
         merged = thrown[0] < len(row) and row[thrown[0]] != typed[thrown[0]]
         if summary or merged or not (rolled or (cell("character") and len(filled) > 1)):
             self._leave(where, cell("session", ""), cell("date", ""))
-            if not summary and not merged and not cell("character"):
-                self._follow_heading(filled)
+            self._secret_below(() if merged else filled)
             return None
         if self.table.tab is None and "".join(row[len(self.columns.header) :]).strip():
             raise CampaignError(

@@ -79,12 +79,25 @@ class Cast:
             action.record(mapping.but(character=self.part(mapping.speaker).id), 0, secret=True)
         return joined
 
+    def withdraw(self, action: Action, public: History, arriving: set[Part]) -> None:
+        """Someone who is known only from rolls that have now become secret is a secret again."""
+        entries = list(public.story.entries(scope="sheets"))
+        seen = {entry.subject for entry in entries if not isinstance(entry.event, CharacterAdded)}
+        seen |= {entry.subject for entry in public.story.entries(scope="rolls")} | {part.id for part in arriving}
+        for entry in entries:
+            if isinstance(entry.event, CharacterAdded) and entry.origin not in seen and self._as_imported(entry):
+                action.revise(entry, entry._replace(secret=True))
+
+    def _as_imported(self, joining: Entry) -> bool:
+        """An import added them, and the GM has neither written on their sheet nor hidden it."""
+        log, blank = self._history.story.log, joining.event.model_dump(exclude_defaults=True).keys() == {"name"}
+        verbs = [row.verb for row in map(log.row, (joining.origin, joining.id)) if row]
+        return blank and verbs[0] == "import" and verbs[1] in ("import", "undo", "redo")
+
     def _learn(self, entry: Entry) -> None:
-        event, log = entry.event, self._history.story.log
+        event = entry.event
         if isinstance(event, CharacterAdded):
-            first = log.row(entry.origin)
-            as_imported = first and first.verb == "import" and first.secret and event == CharacterAdded(name=event.name)
-            stand_in = bool(entry.secret and as_imported)
+            stand_in = bool(entry.secret) and self._as_imported(entry)
             part = Part(event.name, entry.origin, bool(entry.secret) and not stand_in, stand_in)
             self._parts[entry.origin] = self._named[name_key(event.name)] = part
         elif isinstance(event, SheetChanged):

@@ -1,23 +1,29 @@
 """From a plain record to a roll, by the decisions that `wot roll` makes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
+from math import log10
 
 from wotcampaign import limits
 from wotcampaign.app.history import History
 from wotcampaign.app.importing.cast import Part
 from wotcampaign.campaign.difficulties import check_trait_name, parse_difficulty
+from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.imports import BREAK, rate_formula, read_label
 from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.rolls import Roll, make_roll
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.stance import Modifier, Stance, take_stance
+from wotcampaign.dice import THROWS
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers.record import Record, Source
+from wotcampaign.rules.odds import sums
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import check_note, name_key, parse_number, quoted
+from wotcampaign.text import check_note, listed, name_key, parse_number, quoted
 
 
 @dataclass(slots=True)
@@ -40,9 +46,12 @@ class Decider:
         self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))
         self._people = public.character_names()
 
-    def with_sheets(self, arrivals: Iterable[Arrival], moved: Mapping[int, int]) -> Iterator[tuple[Arrival, Sheets]]:
-        """Each arrival, in order of session, with the sheets as they stood at that session's end."""
+    def with_sheets(
+        self, arrivals: Iterable[Arrival], moved: Mapping[int, int], early: Mapping[int, Entry]
+    ) -> Iterator[tuple[Arrival, Sheets]]:
+        """Each arrival, in order of session, with the sheets as they will stand at that session's end."""
         sheets, story = Sheets(), self._history.story.entries(scope="sheets")
+        story = chain([next(story)], early.values(), (entry for entry in story if entry.origin not in early))
         entry = next(story, None)
         for arrival in arrivals:
             while entry and moved.get(entry.session, entry.session) <= arrival.session:
@@ -105,6 +114,19 @@ class Decider:
         if self._now.domains:
             raise unknown(name, self._now.domains, self._now.ruleset.trait_word)
         return check_trait_name(self._now, name)
+
+
+def refuse_other_dice(thrown: Mapping[tuple[Source, range, int], int]) -> None:
+    """`thrown` counts each sum of each choice of dice. A true log is refused less than once in 10,000 times."""
+    evidence: dict[Source, float] = defaultdict(float)  # for a die on which every sum is as likely
+    for (source, keeps, kept), count in thrown.items():
+        evidence[source] += count * log10(THROWS / len(sums(keeps)) / max(sums(keeps)[kept], 1))
+    if others := listed(source.name for source in evidence if evidence[source] > 4):
+        raise CampaignError(
+            f"Five six-sided dice would almost never give the sums in {others}. Are they from other dice?",
+            "If they are from 5d6, name their column: --column sum=HEADER, or --column total=HEADER if the rating is "
+            "counted in.",
+        )
 
 
 def _stance(sheets: Sheets, character: Character, trait: str | None, rating: Rating | None, modifier: int) -> Stance:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
-from math import log
 from pathlib import Path
 from statistics import mode
 from typing import Any, Literal, NamedTuple
@@ -15,7 +14,7 @@ from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.importing.cast import Cast
 from wotcampaign.app.importing.repeats import Logged, find_twins, logged_rolls, look_of, sift
 from wotcampaign.app.importing.report import ImportReport, Skipped
-from wotcampaign.app.importing.rolls import Arrival, Decider
+from wotcampaign.app.importing.rolls import Arrival, Decider, refuse_other_dice
 from wotcampaign.app.importing.sessions import Calendar
 from wotcampaign.app.sessions import renumber
 from wotcampaign.app.transaction import MOST_LISTED, Transaction
@@ -25,18 +24,15 @@ from wotcampaign.campaign.imports import rate_formula
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import SessionStarted
 from wotcampaign.campaign.sheets import Sheets
-from wotcampaign.dice import THROWS
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers.columns import Headers
 from wotcampaign.importers.reading import read_sources
 from wotcampaign.importers.record import BadRow, Findings, Record, Source
 from wotcampaign.importers.spreadsheet import Layout
-from wotcampaign.rules.odds import sums
 from wotcampaign.text import check_note, counted, listed, name_key
 
 Advance = Callable[[int], object]
 STEP = 1000  # rolls between moves of the progress bar
-OTHER_DICE = log(10_000)  # sums are refused if that much likelier from a flat die; true ones are, once in 10,000
 
 
 class Options(NamedTuple):
@@ -96,26 +92,20 @@ class ImportRun:
     def check(self, advance: Advance, sums_vouched: bool) -> None:
         """Decide every roll without writing, and raise if anything needs the GM's word."""
         self._place()
-        count, good, doubt = len(self.arrivals), [], dict.fromkeys(self._logged, 0.0)
+        count, good, thrown = len(self.arrivals), [], Counter[tuple[Source, range, int]]()
         compare = self._options.lookalikes != "add" and (len(self._logged) > 1 or self._history.tally().rolls > 0)
         for arrival, sheets in self._with_sheets(advance):
             try:
                 roll = self._decider.decide(arrival, sheets)
+                good.append(arrival)
             except CampaignError as error:
                 self._findings.bad.append(BadRow(arrival.record.where, error.message, error.hint))
-                continue
-            good.append(arrival)
+                roll = Roll(sum=None if sheets.ruleset.tiers else arrival.record.sum)  # a sum of 2 says most of all
             if compare:
                 arrival.look = look_of(roll, arrival.part.id or name_key(arrival.part.name))
-            if roll.sum and not roll.dice and not sums_vouched:
-                ways = sums(sheets.ruleset.keeps(roll.rating))
-                doubt[arrival.source] += log(THROWS / len(ways) / ways[roll.sum])
-        if other := [source.name for source in doubt if doubt[source] > OTHER_DICE]:
-            raise CampaignError(
-                f"Five six-sided dice would almost never give the sums in {listed(other)}. Are they from other dice?",
-                "If they are from 5d6, name their column: --column sum=HEADER, or --column total=HEADER if the "
-                "rating is counted in.",
-            )
+            if roll.sum and not arrival.record.dice and not sums_vouched:
+                thrown[arrival.source, sheets.ruleset.keeps(roll.rating), roll.sum] += 1
+        refuse_other_dice(thrown)
         self.arrivals = good
         self._refuse_bad_rows()
         self._refuse_changed_rows()
@@ -206,6 +196,10 @@ class ImportRun:
             if not entry.secret:
                 tx.action.revise(entry, entry._replace(secret=True))
                 report.made_secret += 1
+        if report.made_secret:
+            self._cast.withdraw(tx.action, tx.history(players=True), {a.part for a in self.arrivals if not a.secret})
+        for entry in self._early.values():
+            tx.action.revise(find(entry.origin), entry)
         renumber(tx, self._calendar.moved)
 
     def _record(self, arrival: Arrival, roll: Roll) -> None:
@@ -221,9 +215,16 @@ class ImportRun:
     def _place(self) -> None:
         self._calendar = Calendar(self._public, self._tx.action.time, self._options.gap)
         self._calendar.place(self.arrivals, self._anchors, by_date=self._options.session is None)
+        # Someone who was added tonight, and rolls in the history that goes before it, joins in session 0 instead.
+        opened, moved = self._calendar.opened, self._calendar.moved
+        firsts = {a.part.id: a.session for a in reversed(self.arrivals) if a.session in opened and not a.secret}
+        joinings = (self._history.story.find(id) for id in self._public.now.characters if id in firsts)
+        self._early = {
+            e.origin: e._replace(session=0) for e in joinings if moved.get(e.session, e.session) > firsts[e.origin]
+        }
 
     def _with_sheets(self, advance: Advance) -> Iterator[tuple[Arrival, Sheets]]:
-        for done, pair in enumerate(self._decider.with_sheets(self.arrivals, self._calendar.moved), 1):
+        for done, pair in enumerate(self._decider.with_sheets(self.arrivals, self._calendar.moved, self._early), 1):
             yield pair
             if done % STEP == 0:
                 advance(STEP)
@@ -296,6 +297,8 @@ class ImportRun:
                 f"Session {tonight} was in progress, and an imported one now comes after it. "
                 f"To play on, start the next session, or give commands --session {tonight}."
             )
+        if early := listed(self._before.characters[id].name for id in self._early):
+            yield f"{early} now joined in session 0, ahead of these rolls."
         if count := counts["by default"]:
             default = self._before.ruleset.default_rating
             yield f"{counted(count, 'roll')} gave no tier and had none on a sheet, and so counted as {default}."
