@@ -189,3 +189,10 @@ def test_the_gms_export_is_as_hidden_in_a_new_campaign(wot, mist):
     assert "Jain" in seen and "Spy" not in seen and "rope" not in seen and "vs 31" not in seen
     assert "no open call" in wot.fails("-c copy.wot roll Mara")
     wot("-c copy.wot verify")
+
+
+def test_an_imported_character_whom_the_gm_hid_stays_hidden(wot, mist):
+    wot(f"import {chat(foundry_message(1, 'Fade'))}")
+    wot.play("hide Fade", "undo", "redo")
+    wot(f"import {chat(foundry_message(2, 'Fade', faces='12344'))}")
+    assert "Fade" not in wot("log --players")

@@ -176,3 +176,14 @@ def test_refusals(read, content, cause):
 def test_the_manual_and_the_hint_give_the_macros_first_version():
     manual = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
     assert "Foundry VTT 0.8 and later" in manual and "0.8 or later" in GET_JSON
+
+
+def test_json_pasted_with_a_fence_or_a_comment(read):
+    messages = [foundry_message(1), foundry_message(2)]
+    for text in (f"```json\n{json.dumps(messages)}\n```", f"// our chat\n{lines(*messages)}"):
+        assert len(read(text)[0]) == 2
+
+
+def test_only_a_script_holds_the_archive(read):
+    typed = samples.rendered_page(("general", "Mara", 'var msgdata = "W10"'))
+    assert len(read(f"<script>var a;</script>{typed}{samples.roll20_script(ARCHIVE)}")[0]) == 5

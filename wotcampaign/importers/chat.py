@@ -75,13 +75,12 @@ def add_messages(source: Source, stored: Iterable[Stored], findings: Findings) -
 
 
 def _outcomes(where: Where, message: Message) -> Iterator[Outcome]:
-    if not message.rolls and message.milliseconds is None:
-        yield "a roll with no formula", str(where)
     for roll in message.rolls:
         text, comment, tags = _split_label(roll.formula[:LONGEST_FORMULA])
         faces, formula = " ".join(map(str, roll.faces)), _read_formula(text)
         if formula is None:
-            yield OTHER_FORMULA if _FIVE_DICE.search(text) else OTHER_DICE, quoted(text)
+            why = OTHER_FORMULA if _FIVE_DICE.search(text) else OTHER_DICE
+            yield (why, quoted(text)) if text else ("a roll with no formula", str(where))
             continue
         total = sum(sorted(roll.faces)[formula.keeps.start : formula.keeps.stop]) + sum(formula.added)
         if len(roll.faces) != COUNT or not all(1 <= face <= 6 for face in roll.faces):

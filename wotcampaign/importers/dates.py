@@ -21,8 +21,8 @@ _NAME, _OFFSET = r"(?![ap]\.?m\b)[a-z]{1,5}", r"[-+]\d\d?(?::?\d\d)?\b"
 # Beside an offset a zone's name adds nothing, and dateutil would take the sign the POSIX way round.
 _NAMED_OFFSET = re.compile(rf"({_CLOCK}) ?\(?(?:{_NAME})? ?({_OFFSET})\)?(?: \(.*\)| {_NAME}$)?", re.IGNORECASE)
 # Hours from UTC. CST, BST and IST are not here: each names several zones.
-_ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "EET": 2}
-_ZONES |= {"EEST": 3, "MEZ": 1, "MESZ": 2, "MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
+ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "EET": 2}
+ZONES |= {"EEST": 3, "MEZ": 1, "MESZ": 2, "MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
 
 
 def order_shown(text: str) -> str | None:
@@ -88,10 +88,10 @@ def _parse(text: str, order: str | None, zones: bool) -> datetime:
     def offset(name: str | None, seconds: int | None) -> int | None:
         if not zones or not name or seconds is not None:
             return seconds
-        if name not in _ZONES:
+        if name not in ZONES:
             hint = "Put its offset in its place, such as -06:00, or delete the name if the time is local."
             raise CampaignError(f"The {name} in {quoted(text)} does not name one time zone.", hint)
-        return _ZONES[name] * 3600
+        return ZONES[name] * 3600
 
     # A part that is missing comes from the default, so two defaults show it up.
     one, other = (

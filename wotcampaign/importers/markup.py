@@ -58,8 +58,10 @@ def json_items(stream: TextIO, what: str) -> Iterator[Any]:
     except UnicodeError:
         raise
     except ValueError as error:
-        near = quoted(reader.text[getattr(error, "pos", reader.at) :][:30])
-        raise CampaignError(f"{what} is not valid JSON at {near}.", "Export it again.") from None
+        near = " ".join(reader.text[getattr(error, "pos", reader.at) :][:40].split())
+        raise CampaignError(
+            f"{what} is not valid JSON at {quoted(near) if near else 'its end'}.", "Export it again."
+        ) from None
 
 
 class _JsonReader:

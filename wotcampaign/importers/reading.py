@@ -27,7 +27,8 @@ GET_JSON = (
 
 _TEXT_EXPORT = re.compile(r"\s*\[\d+/\d+/\d{4}, \d+:\d\d:\d\d")
 _HTML = re.compile(r"\s*<[!?a-zA-Z]")
-_JSON = re.compile(r'\s*(?:(?:```|//).*\s)?(?:\{\s*["}]|\[\s*[\[\]{])')  # even if pasted with a line above it
+_PASTED_WITH = re.compile(r"^(?:```|//).*", re.MULTILINE)  # a fence or a comment, around JSON that was copied
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{])')
 _JSON_LINES = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 _LEVELDB_FILE = re.compile(r"CURRENT|MANIFEST-\d+|\d{6}\.(?:ldb|log)")
 
@@ -99,7 +100,8 @@ def _chat(path: Path, layout: Layout, findings: Findings, stack: ExitStack) -> C
     if _LEVELDB_FILE.fullmatch(name) and _is_leveldb(path.parent):
         raise _leveldb(path.parent)
     head = (file := stack.enter_context(path.open("rb"))).read(BLOCK)
-    start = head.decode(unicode := json.detect_encoding(head), "replace")  # enough to tell its kind by
+    # Enough to tell its kind by, whatever its code page.
+    start = _PASTED_WITH.sub("", head.decode(unicode := json.detect_encoding(head), "replace"))
     if _TEXT_EXPORT.match(start) and format in (None, "foundry"):
         raise CampaignError(f"{name} is Foundry's text export, which shows no dice and marks no secrets.", GET_JSON)
     is_page = format in (None, "roll20") and _HTML.match(start)
@@ -111,7 +113,8 @@ def _chat(path: Path, layout: Layout, findings: Findings, stack: ExitStack) -> C
         files.decode(bytes(4), name, encoding)  # which refuses an unknown name
         text = io.TextIOWrapper(file, encoding or unicode)
     else:
-        text = io.StringIO(_text(files.read_limited(file, name), name, encoding, findings), None)
+        whole = _text(files.read_limited(file, name), name, encoding, findings)
+        text = io.StringIO(whole if is_page else _PASTED_WITH.sub("", whole), None)
     if is_page:
         return "Roll20", roll20_page.read_page(text, name)
     if _is_leveldb(newer := path.with_suffix("")):

@@ -90,7 +90,9 @@ def chat_roll(formula: str, faces: list[int], total: float | None, label: str = 
 
 def _message(id: str, raw: dict[str, Any]) -> Message | None:
     if not any(map(raw.get, ("origRoll", "inlinerolls", "rolls"))):
-        return Message("", None, False, ()) if str(raw.get("type")).endswith("rollresult") else None
+        return (
+            Message("", None, False, [ChatRoll("", (), None)]) if str(raw.get("type")).endswith("rollresult") else None
+        )
     message = _Message.model_validate(raw)
     secret = message.type not in PUBLIC_KINDS or any((message.secret, message.target, message.whisper))
     speaker, time = message.who, message.priority or time_of(id)

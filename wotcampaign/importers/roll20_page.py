@@ -17,7 +17,7 @@ from wotcampaign.importers.markup import BLOCK, inline_labels, json_items, parse
 from wotcampaign.importers.record import Where
 from wotcampaign.text import is_number
 
-_MSGDATA = re.compile(r"""\bmsgdata\s*=\s*["'](?=[\w+/])""")
+_MSGDATA = re.compile(r"""<script\b(?:(?!</?script).)*?\bmsgdata\s*=\s*["'](?=[\w+/])""", re.S | re.I)
 _MESSAGE = re.compile(r"""<script\b.*?(?:</script|\Z)|(<div\b[^<>]*\bclass=["']?message\b)""", re.S | re.I)
 _WHISPER = re.compile(r"\((To|From) (.*)\)")
 
@@ -38,7 +38,7 @@ def _archive(page: TextIO, name: str) -> Iterator[object]:
     while not (found := _MSGDATA.search(text)):
         if not (more := page.read(BLOCK)):
             return
-        text = text[-100:] + more
+        text = text[max(text.rfind("</script"), len(text) - BLOCK, 0) :] + more
     text = text[found.end() :]
     with SpooledTemporaryFile(8 * BLOCK) as unpacked:
         try:

@@ -222,6 +222,8 @@ class _Sheet:
             text = date or (time if len(time) >= len("2024-1-2") and "date" not in self.columns.places else "")
             return dates.parse_date(text, self.order, zones) if text else None
         day = dates.parse_date(date, self.order, zones) if date else self.time
+        if day and not (date or zones) and day.tzname() in dates.ZONES:
+            day = day.replace(tzinfo=None)
         at = day and dates.parse_date(f"{day.date()} {time}", None, zones)
         return day and at and at.replace(tzinfo=at.tzinfo or day.tzinfo)
 

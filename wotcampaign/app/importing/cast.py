@@ -1,6 +1,6 @@
 """Which character each speaker is. Names match exactly: a prefix could hand one person's luck to another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from wotcampaign.app.history import History
@@ -79,20 +79,17 @@ class Cast:
             action.record(mapping.but(character=self.part(mapping.speaker).id), 0, secret=True)
         return joined
 
-    def withdraw(self, action: Action, public: History, arriving: set[Part]) -> None:
-        """Someone who is known only from rolls that have now become secret is a secret again."""
-        entries = list(public.story.entries(scope="sheets"))
-        seen = {entry.subject for entry in entries if not isinstance(entry.event, CharacterAdded)}
-        seen |= {entry.subject for entry in public.story.entries(scope="rolls")} | {part.id for part in arriving}
-        for entry in entries:
-            if isinstance(entry.event, CharacterAdded) and entry.origin not in seen and self._as_imported(entry):
+    def withdraw(self, action: Action, public: History, characters: set[int | None]) -> None:
+        """Any of these who is known only from rolls that have now become secret is a secret again."""
+        seen = {entry.subject for entry in public.story.entries() if entry.origin != entry.subject}
+        for entry in map(self._history.story.find, sorted(filter(None, characters - seen))):
+            if not entry.secret and self._as_imported(entry):
                 action.revise(entry, entry._replace(secret=True))
 
     def _as_imported(self, joining: Entry) -> bool:
-        """An import added them, and the GM has neither written on their sheet nor hidden it."""
-        log, blank = self._history.story.log, joining.event.model_dump(exclude_defaults=True).keys() == {"name"}
-        verbs = [row.verb for row in map(log.row, (joining.origin, joining.id)) if row]
-        return blank and verbs[0] == "import" and verbs[1] in ("import", "undo", "redo")
+        """An import added them with a blank sheet, and the GM has neither amended nor hidden it."""
+        blank = joining.event.model_dump(exclude_defaults=True).keys() == {"name"}
+        return blank and set(verbs_behind(self._history.story, joining.id)) <= {"import", "undo", "redo"}
 
     def _learn(self, entry: Entry) -> None:
         event = entry.event
@@ -147,3 +144,10 @@ class Cast:
                     action.record(roll, 0, True, entry.time, row and row.key)
         for entry in map(story.find, new_ids):
             action.revise(entry, entry._replace(void=UNDONE))
+
+
+def verbs_behind(story: Story, version: int | None) -> Iterator[str]:
+    """The command that made each version of an event, latest first."""
+    while version and (row := story.log.row(version)):
+        yield row.verb
+        version = row.replaces

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from wotcampaign.app.importing.cast import verbs_behind
 from wotcampaign.app.importing.rolls import Arrival
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.importers.record import Record, Source
@@ -36,7 +37,7 @@ def sift(source: Source, story: Story, all_secret: bool) -> Sifted:
         marked = record.secret or record.unseen
         if (all_secret or marked or record.unseen_words) and not (entry := story.find(origin)).secret:
             marked = marked or record.unseen_words in (entry.event.note or "")
-            if all_secret or (marked and not _was_revealed(story, entry.id)):
+            if all_secret or (marked and "reveal" not in verbs_behind(story, entry.id)):  # which outranks the file
                 sifted.to_hide.append(origin)
 
     for key, origin in story.log.keys(source.prefix):
@@ -54,15 +55,6 @@ def sift(source: Source, story: Story, all_secret: bool) -> Sifted:
                 sifted.fresh.append(record)
     sifted.gone.extend(sorted(origin for origin in chain(*left.values()) if not story.find(origin).void))
     return sifted
-
-
-def _was_revealed(story: Story, version: int | None) -> bool:
-    """The GM's own `reveal` outranks the file."""
-    while version and (row := story.log.row(version)) and not row.secret:
-        if row.verb == "reveal":
-            return True
-        version = row.replaces
-    return False
 
 
 @dataclass(slots=True)

@@ -109,7 +109,7 @@ class Decider:
         return roll
 
     def _trait(self, name: str) -> str:
-        if known := self._traits.get(name_key(name)):
+        if known := self._traits.get(name_key(name)) or self._traits.get(name_key(name).rstrip(".:")):
             return known
         if self._now.domains:
             raise unknown(name, self._now.domains, self._now.ruleset.trait_word)

@@ -192,12 +192,12 @@ class ImportRun:
         if self._gone and self._options.changed == "replace":
             report.replaced = len(revise(tx, [(e, e._replace(void=UNDONE)) for e in map(find, self._gone)]))
             self._to_hide.difference_update(self._gone)
-        for entry in map(find, sorted(self._to_hide)):
-            if not entry.secret:
-                tx.action.revise(entry, entry._replace(secret=True))
-                report.made_secret += 1
-        if report.made_secret:
-            self._cast.withdraw(tx.action, tx.history(players=True), {a.part for a in self.arrivals if not a.secret})
+        rollers = set()
+        for entry in (entry for entry in map(find, sorted(self._to_hide)) if not entry.secret):
+            rollers.add(tx.action.revise(entry, entry._replace(secret=True)).subject)
+            report.made_secret += 1
+        if rollers := rollers - {arrival.part.id for arrival in self.arrivals if not arrival.secret}:
+            self._cast.withdraw(tx.action, tx.history(players=True), rollers)
         for entry in self._early.values():
             tx.action.revise(find(entry.origin), entry)
         renumber(tx, self._calendar.moved)
