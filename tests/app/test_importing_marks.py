@@ -196,3 +196,9 @@ def test_an_imported_character_whom_the_gm_hid_stays_hidden(wot, mist):
     wot.play("hide Fade", "undo", "redo")
     wot(f"import {chat(foundry_message(2, 'Fade', faces='12344'))}")
     assert "Fade" not in wot("log --players")
+
+
+def test_a_roll_imported_in_secret_stays_secret_when_its_row_is_edited(wot, mist):
+    wot(f"import {sheet('Mara,65211,the trator', header='who,dice,note')} --secret")
+    wot(f"import {sheet('Mara,65211,the traitor', header='who,dice,note')} --changed replace")
+    assert rolls(wot, "note", "secret") == [("the traitor", True)]

@@ -52,7 +52,7 @@ class Record(NamedTuple):
     total: int | None = None
     note: str | None = None
     exported: Exported = Exported()
-    public_mark: str | None = None  # the CONTENT that a secret row's key had while it was public
+    flipped: int | None = None  # the CONTENT of its key, had its row been marked the other way for secrecy
     # A chat message has a formula instead, and its label stands in `note`.
     formula: Formula | None = None
     unseen: bool = False  # the chat never showed this roll

@@ -100,8 +100,8 @@ class _Sheet:
             try:
                 if record := self._record(where, row):
                     content = self._content(record, row)
-                    public_mark = digest((*content, False)) if record.secret else None
-                    record = record._replace(time=self._carried_time(record), public_mark=public_mark)
+                    flipped = int(digest((*content, not record.secret)), 16)
+                    record = record._replace(time=self._carried_time(record), flipped=flipped)
                     source.add(record, (*content, record.secret))
             except CampaignError as error:
                 self.findings.bad.append(BadRow(where, error.message, error.hint))

@@ -23,13 +23,14 @@ class Sifted(NamedTuple):
     logged: set[int]  # every roll that came from this source before
     gone: list[int]  # those still in the story whose row or message no longer reads as it did
     to_hide: list[int]  # those that are public here, and secret there
+    unmarked: set[int]  # those gone only because their row is no longer marked secret
     sessions: dict[int, list[int]]  # a few of those from each of a sheet's own sessions
 
 
 def sift(source: Source, story: Story, all_secret: bool) -> Sifted:
     # Of two exports that hold one message, the one that conceals it is believed.
     fresh = {record.key: record for record in sorted(source.records, key=lambda record: record.secret)}
-    sifted, left = Sifted([], set(), [], [], defaultdict(list)), defaultdict(list)
+    sifted, left = Sifted([], set(), [], [], set(), defaultdict(list)), defaultdict[str, list[int]](list)
 
     def meet(record: Record, origin: int) -> None:
         if record.session is not None and not record.secret and len(sifted.sessions[record.session]) < SAMPLE:
@@ -49,10 +50,12 @@ def sift(source: Source, story: Story, all_secret: bool) -> Sifted:
             left[mark].append(origin)
     for record in source.records:
         if fresh.get(record.key) is record:
-            if was_public := left.get(record.public_mark or ""):
-                meet(record, was_public.pop())
+            same_but_for_secrecy = left.get(f"{record.flipped or 0:016x}", [])
+            if record.secret and same_but_for_secrecy:
+                meet(record, same_but_for_secrecy.pop())
             else:
                 sifted.fresh.append(record)
+                sifted.unmarked.update(same_but_for_secrecy)
     sifted.gone.extend(sorted(origin for origin in chain(*left.values()) if not story.find(origin).void))
     return sifted
 

@@ -19,7 +19,7 @@ from wotcampaign.app.importing.sessions import Calendar
 from wotcampaign.app.sessions import renumber
 from wotcampaign.app.transaction import MOST_LISTED, Transaction
 from wotcampaign.campaign.calls import CallClosed, DifficultyCalled
-from wotcampaign.campaign.events import UNDONE, Entry
+from wotcampaign.campaign.events import UNDONE
 from wotcampaign.campaign.imports import rate_formula
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import SessionStarted
@@ -143,21 +143,27 @@ class ImportRun:
 
     def _gather(self, source: Source) -> None:
         story, ruleset, options = self._history.story, self._before.ruleset, self._options
-        fresh, self._logged[source], gone, to_hide, sessions = sift(source, story, options.secret)
+        fresh, self._logged[source], gone, to_hide, unmarked, sessions = sift(source, story, options.secret)
         self._report.duplicates += len(source.records) - len(fresh)
         self._gone += gone
         self._to_hide.update(to_hide)
         source.records.clear()
         source.scopes.clear()
         # A row that was edited still has its throw, which says what became of it here.
-        edited = {(r.character, r.dice or r.said): e for e in map(story.find, gone) if isinstance(r := e.event, Roll)}
+        entries = sorted(map(story.find, gone), key=lambda entry: entry.secret)
+        edited = {(r.character, r.dice or r.said): entry for entry in entries if isinstance(r := entry.event, Roll)}
         for record in fresh:
             if record.unseen:
                 self._findings.skip("outside a template, where Roll20 shows nothing", record.where)
             elif record.formula and not rate_formula(ruleset, record.formula):
                 self._findings.skip(f"5d6, but no roll under the {ruleset.name} rules", record.where)
             elif (arrival := self._admit(record, source)) and (was := edited.get((arrival.part.id, record.throw))):
-                self._follow(arrival, was, sessions)
+                if arrival.secret:
+                    self._to_hide.add(was.origin)
+                elif was.secret:  # only taking the file's own mark off shows it again
+                    arrival.secret = was.origin not in unmarked or not story.log.version(was.origin).secret
+                elif record.session is not None:
+                    sessions[record.session].append(was.origin)
         self._anchors[source] = {
             own: mode(places)
             for own, origins in (sessions.items() if fresh and options.session is None else ())
@@ -177,14 +183,6 @@ class ImportRun:
         secret = record.secret or self._options.secret or part.hidden or unveilable
         self.arrivals.append(arrival := Arrival(record, source, part, secret))
         return arrival
-
-    def _follow(self, arrival: Arrival, was: Entry, sessions: dict[int, list[int]]) -> None:
-        if arrival.secret:
-            self._to_hide.add(was.origin)
-        elif was.secret and not self._history.story.log.version(was.origin).secret:
-            arrival.secret = True  # it was hidden after its import, and editing its row must not show it again
-        elif arrival.record.session is not None:
-            sessions[arrival.record.session].append(was.origin)
 
     def _correct_the_log(self) -> None:
         tx, report, find = self._tx, self._report, self._history.story.find
