@@ -11,17 +11,18 @@ from wotcampaign.text import name_key, parse_number, quoted
 # Spreadsheets save TRUE and FALSE in the language of their menus.
 _YES = re.compile(r"y|yes|true|t|1|x|✓|✔|☑|ja|oui|si|sim|wahr|vrai|verdadero|verdadeiro|vero|waar")
 _NO = re.compile(r"n|no|false|f|0|☐|nein|nee|non|nao|falsch|faux|falso|onwaar")
-_GM = r"(?:gm|dm|(?:game|dungeon) ?master|keeper|referee|storyteller)"
+_GM = r"(?:gm|dm|(?:game|dungeon) ?master)"
 _HIDDEN = r"(?:secret|hidden|private|blind|whisper(?:ed)?|confidential|spoilers?)"
 _NOT_FOR_PLAYERS = (
     rf"\b{_GM}(?:'?s)?[ -]?(?:eyes|only|notes?)\b|\b(?:only|for) (?:the )?{_GM}\b|behind (?:the )?screen|🔒|🤫"
-    r"|(?:\b(?:not?|non|never|from)|n'?t)\b[\w ]{0,12}\bplayers?\b|\b(?:not|non)[ -]?(?:public|visible)"
+    r"|(?:\b(?:not?|never|from)|n'?t)\b[\w ]{0,12}\bplayers?\b|\b(?:not|non)[ -]?(?:public|visible)"
     r"|\bplayers? (?:\w+ ?not|\w+n'?t) (?:know|see)|\bdo ?n[o']?t (?:show|share|reveal|publish)"
+    r"|\b(?:keeper|referee|storyteller)[ -]only"
 )
 _SECRET = re.compile(rf"{_HIDDEN}|{_GM}(?:[ -]only)?")
 # In a name any such word counts. In a sentence it must be set apart, since a roll may find a secret door.
 _IN_A_NAME = re.compile(
-    rf"{_NOT_FOR_PLAYERS}|\b{_GM}s?\b|\b(?:secre(?:t(?!ar)|cy)|hid(?:e|den)\b|priva|whisper|blind(?!e|f|n)|confidential"
+    rf"{_NOT_FOR_PLAYERS}|\b{_GM}s?\b|\b(?:secre(?:t(?!ar)|cy)|hid(?:e|den)\b|priva(?!teer)|whisper|blind(?!e|f|n)|confidential"
     r"|spoiler|conceal(?:ed)?\b|veiled|invisible|un(?:seen|revealed)|geheim|verdeckt|prive|ocult|segret|секрет|скрыт[оы])"
 )
 _IN_A_SENTENCE = re.compile(
