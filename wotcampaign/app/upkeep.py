@@ -72,7 +72,7 @@ def export(file: CampaignFile, format: str, gm: bool) -> Iterator[bytes]:
     """JSONL is the whole raw log, secrets included. CSV is a row per roll: the players' view unless `gm`."""
     if format not in _FIRST_BYTES:
         raise CampaignError(f"There is no export format {format!r}.", "Choose jsonl or csv.")
-    return jsonl.export_lines(file.log) if format == "jsonl" else csv_lines(file.view(players=not gm).roll_rows())
+    return jsonl.export_lines(file.log) if format == "jsonl" else csv_lines(file.view(players=not gm).rolls())
 
 
 def export_to(file: CampaignFile, path: Path, format: str, gm: bool, replace: bool) -> None:

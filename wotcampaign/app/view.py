@@ -68,7 +68,7 @@ class View:
         moments = (moment for entry, moment in told if who is None or self._concerns(entry, moment, who))
         return moments if last is None else iter(deque(moments, maxlen=last))
 
-    def roll_rows(self) -> Iterator[RollRow]:
+    def rolls(self) -> Iterator[RollRow]:
         history, known = self._history, self._history.public().now.characters
         note_of = lru_cache(16)(lambda call: history.story.find(call).event.note)
         for entry in history.story.entries(scope="rolls"):
