@@ -1,12 +1,14 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from tests.importers import samples
 from tests.importers.samples import EVENING, foundry_message, foundry_roll, rendered_block, rendered_inline
-from wotcampaign.campaign.imports import Formula
+from wotcampaign.campaign.imports import BREAK, Formula
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers.chat import OTHER_DICE, OTHER_FORMULA
+from wotcampaign.importers.reading import GET_JSON
 
 
 def lines(*messages):
@@ -14,7 +16,7 @@ def lines(*messages):
 
 
 def told(records):
-    return [(record.speaker, "".join(map(str, record.dice)), record.note, record.secret) for record in records]
+    return [(r.speaker, "".join(map(str, r.dice)), r.note and r.note.replace(BREAK, " "), r.secret) for r in records]
 
 
 @pytest.mark.parametrize(
@@ -169,3 +171,19 @@ def test_the_listener_to_a_whisper_is_not_its_speaker(read):
 def test_refusals(read, content, cause):
     with pytest.raises(CampaignError, match=cause):
         read(content)
+
+
+def test_the_manual_and_the_hint_give_the_macros_first_version():
+    manual = (Path(__file__).parents[2] / "docs" / "importing.md").read_text(encoding="utf-8")
+    assert "Foundry VTT 0.8 and later" in manual and "0.8 or later" in GET_JSON
+
+
+def test_json_pasted_with_a_fence_or_a_comment(read):
+    messages = [foundry_message(1), foundry_message(2)]
+    for text in (f"```json\n{json.dumps(messages)}\n```", f"// our chat\n{lines(*messages)}"):
+        assert len(read(text)[0]) == 2
+
+
+def test_only_a_script_holds_the_archive(read):
+    typed = samples.rendered_page(("general", "Mara", 'var msgdata = "W10"'))
+    assert len(read(f"<script>var a;</script>{typed}{samples.roll20_script(ARCHIVE)}")[0]) == 5

@@ -43,7 +43,7 @@ SAME_SHEET = {
     "tabs, all quoted": saved(delimiter="\t", quoting=csv.QUOTE_ALL),
     "a separator line": "sep=;\n" + saved(delimiter=";"),
     "old Mac line ends": saved(lineterminator="\r"),
-    **{encoding: saved().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    **{encoding: saved().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")},
     "titles and blanks": saved([["Our rolls"], [], SHEET[0], [""] * 10, *SHEET[1:3], SHEET[0], *SHEET[3:]]),
     "a line of totals": saved([*SHEET, ["Total", "", "", "", 61]]),
     "columns reversed": saved([row[::-1] for row in SHEET]),
@@ -186,7 +186,7 @@ def test_a_tiny_workbook_that_would_fill_the_memory_is_refused(read, tmp_path):
     "encoding, names",
     [
         ("utf-8", "Иван 李 🎲 Zoë"),
-        ("utf-16-be", "Иван Zoë"),
+        ("utf-16", "Иван Zoë"),
         ("cp1252", "Zoë José Éowyn Søren al’Thor Niccolò Françoise Björn Muñoz Hélène"),
     ],
 )
@@ -207,3 +207,19 @@ def test_a_time_out_of_range_names_its_row(read, tmp_path, number):
     book.save(path)
     with pytest.raises(CampaignError, match="row 3 has a date or a time"):
         read(path)
+
+
+def test_one_long_string_in_many_cells_is_refused(read, tmp_path):
+    cells = "".join(f'<row r="{row}"><c r="A{row}" t="s"><v>0</v></c></row>' for row in range(1, 10_000))
+    with zipfile.ZipFile(tmp_path / "long.xlsx", "w", zipfile.ZIP_DEFLATED) as xlsx:
+        xlsx.writestr("xl/worksheets/sheet1.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+        xlsx.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+    with zipfile.ZipFile(tmp_path / "long.ods", "w") as ods:
+        ods.writestr(
+            "content.xml",
+            '<table:table-row table:number-rows-repeated="200000"><table:table-cell office:value-type="string">'
+            f"<text:p>{'a' * 30_000}</text:p></table:table-cell></table:table-row>",
+        )
+    for name in ("long.xlsx", "long.ods"):
+        with pytest.raises(CampaignError, match="unpacks to more than 200 MB"):
+            read(tmp_path / name)

@@ -1,6 +1,6 @@
 """Which character each speaker is. Names match exactly: a prefix could hand one person's luck to another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from wotcampaign.app.history import History
@@ -25,6 +25,7 @@ class Part:
     hidden: bool = False  # the GM keeps them secret, and so all that they do
     # A stand-in is secret only because an earlier import saw none of their public rolls.
     stand_in: bool = False
+    known_as: str = ""  # the name that players know a newcomer by, if their true one is secret
 
 
 class Cast:
@@ -40,14 +41,17 @@ class Cast:
             self._named[name_key(character.name)] = self._parts[character.id]
         self._new_mappings = [mapping for text in mappings if (mapping := self._map(text, speakers))]
 
-    def part(self, speaker: str) -> Part:
+    def part(self, speaker: str, known_as: str = "") -> Part:
         mapping = self._mapped.get(name_key(speaker))
         if mapping and mapping.character in self._parts:
             return self._parts[mapping.character]
         name = mapping.name if mapping else speaker
         if name_key(name) not in self._named:
-            self._named[name_key(name)] = Part(self._checked(name))
-        return self._named[name_key(name)]
+            known = self._named.get(name_key(known_as))
+            self._named[name_key(name)] = known if known and known.id else Part(self._checked(name))
+        part = self._named[name_key(name)]
+        part.known_as = part.known_as or (known_as and self._checked(known_as))
+        return part
 
     def join(self, action: Action, public: Iterable[str], secret: Iterable[str]) -> list[tuple[str, bool]]:
         """Add the newcomers among these speakers, and return each name with whether it is secret.
@@ -62,7 +66,9 @@ class Cast:
                 if part.id is None or (part.stand_in and not is_secret):
                     mapping = self._mapped.get(name_key(speaker))
                     part.name = self._checked(mapping.name if mapping else speaker)
-                    id = action.record(CharacterAdded(name=part.name), 0, is_secret).origin
+                    id = action.record(CharacterAdded(name=part.known_as or part.name), 0, is_secret).origin
+                    if part.known_as:
+                        action.record(CharacterRenamed(character=id, name=part.name), 0, secret=True)
                     if part.id:
                         unveiled[part.id] = id
                     part.id, part.stand_in = id, False
@@ -73,12 +79,22 @@ class Cast:
             action.record(mapping.but(character=self.part(mapping.speaker).id), 0, secret=True)
         return joined
 
+    def withdraw(self, action: Action, public: History, characters: set[int | None]) -> None:
+        """Any of these who is known only from rolls that have now become secret is a secret again."""
+        seen = {entry.subject for entry in public.story.entries() if entry.origin != entry.subject}
+        for entry in map(self._history.story.find, sorted(filter(None, characters - seen))):
+            if not entry.secret and self._as_imported(entry):
+                action.revise(entry, entry._replace(secret=True))
+
+    def _as_imported(self, joining: Entry) -> bool:
+        """An import added them with a blank sheet, and the GM has neither amended nor hidden it."""
+        blank = joining.event.model_dump(exclude_defaults=True).keys() == {"name"}
+        return blank and set(verbs_behind(self._history.story, joining.id)) <= {"import", "undo", "redo"}
+
     def _learn(self, entry: Entry) -> None:
-        event, log = entry.event, self._history.story.log
+        event = entry.event
         if isinstance(event, CharacterAdded):
-            first = log.row(entry.origin)
-            as_imported = first and first.verb == "import" and first.secret and event == CharacterAdded(name=event.name)
-            stand_in = bool(entry.secret and as_imported)
+            stand_in = bool(entry.secret) and self._as_imported(entry)
             part = Part(event.name, entry.origin, bool(entry.secret) and not stand_in, stand_in)
             self._parts[entry.origin] = self._named[name_key(event.name)] = part
         elif isinstance(event, SheetChanged):
@@ -128,3 +144,10 @@ class Cast:
                     action.record(roll, 0, True, entry.time, row and row.key)
         for entry in map(story.find, new_ids):
             action.revise(entry, entry._replace(void=UNDONE))
+
+
+def verbs_behind(story: Story, version: int | None) -> Iterator[str]:
+    """The command that made each version of an event, latest first."""
+    while version and (row := story.log.row(version)):
+        yield row.verb
+        version = row.replaces

@@ -1,23 +1,29 @@
 """From a plain record to a roll, by the decisions that `wot roll` makes."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
+from math import log10
 
 from wotcampaign import limits
 from wotcampaign.app.history import History
 from wotcampaign.app.importing.cast import Part
 from wotcampaign.campaign.difficulties import check_trait_name, parse_difficulty
-from wotcampaign.campaign.imports import rate_formula, read_label
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.imports import BREAK, rate_formula, read_label
 from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.rolls import Roll, make_roll
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.stance import Modifier, Stance, take_stance
+from wotcampaign.dice import THROWS
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers.record import Record, Source
+from wotcampaign.rules.odds import sums
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import check_note, name_key, parse_number, quoted
+from wotcampaign.text import check_note, listed, name_key, parse_number, quoted
 
 
 @dataclass(slots=True)
@@ -38,13 +44,17 @@ class Decider:
         # Only what players know: a secret sheet's traits and spelling must not show through.
         self._traits = public.trait_names()
         self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))
+        self._people = public.character_names()
 
-    def with_sheets(self, arrivals: Iterable[Arrival]) -> Iterator[tuple[Arrival, Sheets]]:
-        """Each arrival, in order of session, with the sheets as they stood at that session's end."""
+    def with_sheets(
+        self, arrivals: Iterable[Arrival], moved: Mapping[int, int], early: Mapping[int, Entry]
+    ) -> Iterator[tuple[Arrival, Sheets]]:
+        """Each arrival, in order of session, with the sheets as they will stand at that session's end."""
         sheets, story = Sheets(), self._history.story.entries(scope="sheets")
+        story = chain([next(story)], early.values(), (entry for entry in story if entry.origin not in early))
         entry = next(story, None)
         for arrival in arrivals:
-            while entry and entry.session <= arrival.session:
+            while entry and moved.get(entry.session, entry.session) <= arrival.session:
                 sheets.apply(entry)
                 entry = next(story, None)
             yield arrival, sheets
@@ -67,18 +77,17 @@ class Decider:
     def _from_chat(self, record: Record, character: Character, sheets: Sheets) -> Roll:
         rated = record.formula and rate_formula(sheets.ruleset, record.formula)
         assert rated
-        label = self._label(record.note or "")
+        label = self._label(record.note or "", (record.speaker, *self._people))
         stance = _stance(sheets, character, label.trait, *rated)
         # A chat log cannot be put right, so a difficulty that has no rating to grade stays in the note.
         difficulty = None if stance.rating is None else label.difficulty
-        note = record.note if label.says_more or difficulty != label.difficulty else None
-        return make_roll(
-            sheets, stance, Throw("typed", record.dice), difficulty, note=note and check_note(note[: limits.TEXT])
-        )
+        note = (record.note or "") if label.says_more or difficulty != label.difficulty else ""
+        note = note[: limits.TEXT].replace(BREAK, " ")
+        return make_roll(sheets, stance, Throw("typed", record.dice), difficulty, note=check_note(note))
 
     def _from_cells(self, record: Record, character: Character, sheets: Sheets) -> Roll:
         trait, note = record.trait and self._trait(record.trait), check_note(record.note)
-        if record.veiled:  # which dice counted is not known, so it stays out of the luck as it did for the players
+        if record.exported.faces_only:  # which dice counted is not known, so it is no part of luck
             return Roll(character=character.id, trait=trait, source="typed", dice=record.dice, note=note)
         rating = None if record.rating is None else sheets.ruleset.parse_rating(record.rating)
         difficulty = None if record.difficulty is None else parse_difficulty(self._now, record.difficulty)
@@ -94,16 +103,30 @@ class Decider:
             )
         roll = make_roll(sheets, stance, _throw(record), difficulty, note=note)
         _check_arithmetic(record, roll)
-        if record.outcome in sheets.ruleset.outcomes and record.outcome != roll.outcome:
-            return roll.but(ruling=record.outcome, reason="as exported")
+        outcome, reason = record.exported.outcome, check_note(record.exported.reason, "reason")
+        if outcome in sheets.ruleset.outcomes and (reason or outcome != roll.outcome):
+            return roll.but(ruling=outcome, reason=reason or "as exported")
         return roll
 
     def _trait(self, name: str) -> str:
-        if known := self._traits.get(name_key(name)):
+        if known := self._traits.get(name_key(name)) or self._traits.get(name_key(name).rstrip(".:")):
             return known
         if self._now.domains:
             raise unknown(name, self._now.domains, self._now.ruleset.trait_word)
         return check_trait_name(self._now, name)
+
+
+def refuse_other_dice(thrown: Mapping[tuple[Source, range, int], int]) -> None:
+    """`thrown` counts each sum of each choice of dice. A true log is refused less than once in 10,000 times."""
+    evidence: dict[Source, float] = defaultdict(float)  # for a die on which every sum is as likely
+    for (source, keeps, kept), count in thrown.items():
+        evidence[source] += count * log10(THROWS / len(sums(keeps)) / max(sums(keeps)[kept], 1))
+    if others := listed(source.name for source in evidence if evidence[source] > 4):
+        raise CampaignError(
+            f"Five six-sided dice would almost never give the sums in {others}. Are they from other dice?",
+            "If they are from 5d6, name their column: --column sum=HEADER, or --column total=HEADER if the rating is "
+            "counted in.",
+        )
 
 
 def _stance(sheets: Sheets, character: Character, trait: str | None, rating: Rating | None, modifier: int) -> Stance:
