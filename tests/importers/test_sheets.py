@@ -303,3 +303,29 @@ def test_a_longer_name_is_not_taken_for_a_second_character(wot):
     wot(wot.fails("character import party.csv").rpartition(": wot ")[2])
     wot("character import party.csv")
     assert sheets(wot) == SHEETS
+
+
+def test_a_skill_called_hide(wot):
+    save([["Name", "Hide"], ["Odo", "9"]])
+    assert "speak of secrecy: Hide. To show one after an undo, add --column skill=Hide." in wot(
+        "character import party.csv"
+    )
+    wot("undo")
+    wot("character import party.csv --column skill=Hide")
+    save([["Name", "Hide"], ["Odo", "10"]])
+    wot("character import party.csv")
+    assert sheets(wot, "--players")["Odo"][1] == {"Hide": 10}
+
+
+@pytest.mark.parametrize(("rows", "columns", "refused"), [([3], "", True), ([], "B", True), ([9], "F", False)])
+def test_values_in_hidden_rows_or_columns_stop_the_import(wot, rows, columns, refused):
+    book = Workbook()
+    for row in (["Name", "Bow"], ["Odo", 9], ["Fade", 22]):
+        book.active.append(row)
+    for hidden in (
+        *map(book.active.row_dimensions.__getitem__, rows),
+        *map(book.active.column_dimensions.__getitem__, columns),
+    ):
+        hidden.hidden = True
+    book.save("party.xlsx")
+    assert ("has hidden rows or columns" in wot.run("character import party.xlsx").err) == refused

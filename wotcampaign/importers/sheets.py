@@ -50,6 +50,7 @@ class Party(NamedTuple):
     where: str
     everyone: list[Someone]
     fields: list[Field]
+    conceals: bool  # see Table
 
 
 class Known(NamedTuple):
@@ -125,7 +126,7 @@ def _party(where: str, titles: list[str], table: Table, known: Known, findings: 
     start = Someone("", any(map(means_npcs, titles)), is_secret)
     sheets = list(_sheets(where, header, body, place, start, known, findings))
     fields = list(_fields(header, groups, [row for _, row in sheets], place))
-    return Party(where, [who for who, _ in sheets], list(_with_maximums(fields)))
+    return Party(where, [who for who, _ in sheets], list(_with_maximums(fields)), table.conceals)
 
 
 def _layout(grid: Grid, known: Known) -> _Layout | None:

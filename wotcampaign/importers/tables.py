@@ -36,6 +36,7 @@ class Table(NamedTuple):
     tab: str | None  # None for CSV
     rows: Callable[[], Rows]
     hidden: bool = False
+    conceals: bool = False  # its workbook has a value in a hidden row or column
 
 
 def csv_tables(text: str, name: str) -> list[Table]:
@@ -57,7 +58,7 @@ def workbook_tables(data: bytes, name: str) -> Iterator[Table]:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=not survey.merges)
                 merges = survey.merges.get(about.name, []) if survey.merges else sheet.merged_cell_ranges
                 rows = partial(_sheet_rows, sheet, merges, name)
-                yield Table(about.name, rows, about.visible != SheetVisibleEnum.Visible)
+                yield Table(about.name, rows, about.visible != SheetVisibleEnum.Visible, survey.conceals)
     except _DAMAGE as error:
         raise CampaignError(
             f"{name} cannot be read as a workbook: {str(error).rstrip('.')}.",
@@ -126,7 +127,8 @@ class _Survey:
         self.name, self.tab, self.lengths = name, "", list[int]()  # of XLSX's shared strings
         self.row = self.column = self.width = self.size = 0
         self.rows = self.copies = 1  # ODS stores like rows, and like cells, once
-        self.shared = False
+        self.shared = self.conceals = self.hidden_row = False
+        self.hidden_columns, self.declared = set[int](), 0
         if zipfile.is_zipfile(io.BytesIO(data)):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if sum(part.file_size for part in archive.infolist()) > limits.FILE:
@@ -159,7 +161,13 @@ class _Survey:
             self.merges[self.tab] = []
         elif tag in ("row", "table-row"):
             self.rows = int(get("table:number-rows-repeated", 1))
-            self.row, self.column = self.row + self.rows, 0
+            self.row, self.column, self.hidden_row = self.row + self.rows, 0, _is_hidden(attributes)
+        elif tag in ("col", "table-column"):
+            first = int(get("min", self.declared + 1))
+            self.declared = int(get("max", first + int(get("table:number-columns-repeated", 1)) - 1))
+            self.hidden_columns.update(
+                range(max(first, 0), min(self.declared, 1000) + 1) if _is_hidden(attributes) else ()
+            )
         elif tag in ("table-cell", "covered-table-cell"):
             down, across = (int(get(f"table:number-{way}-spanned", 1)) - 1 for way in ("rows", "columns"))
             if down or across:
@@ -169,10 +177,17 @@ class _Survey:
             self._characters(get("office:string-value", ""))
         elif tag not in ("v", "f"):
             self.shared = False
+        if tag in ("worksheet", "table"):
+            self.hidden_columns, self.declared = set(), 0
         if tag in ("v", "is") or "office:value-type" in attributes:
             self.width = max(self.width, self.column)
+            self.conceals = self.conceals or self.hidden_row or self.column in self.hidden_columns
             if self.row * self.width > MOST_CELLS:
                 raise CampaignError(
                     f"A sheet of {self.name} spans more than {MOST_CELLS:,} cells.",
                     "Delete any stray cell far from the rest, or save its rolls as CSV.",
                 )
+
+
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    return attributes.get("hidden") in ("1", "true") or attributes.get("table:visibility", "visible") != "visible"

@@ -45,10 +45,12 @@ def parse_roles(choices: Iterable[str], trait_word: str) -> dict[str, str]:
 
 
 class Fields:
-    def __init__(self, now: Sheets, chosen: dict[str, str], secret: bool) -> None:
+    def __init__(self, now: Sheets, public: Sheets, chosen: dict[str, str], secret: bool) -> None:
         self.wanted: dict[str, Wanted] = {}
         self.roles: dict[str, str] = {}  # by header
         self.guessed: dict[str, None] = {}  # headers of plain numbers, which could be skills or counters
+        self.marked: dict[str, None] = {}  # headers that make their values secret
+        self._shown = public.trait_names()  # a skill may be called Hide
         self._now, self._chosen, self._secret = now, chosen, secret
 
     def read(self, party: Party) -> None:
@@ -121,8 +123,12 @@ class Fields:
         who.facts |= found
         # Naming a field is the GM's word that it is what it seems.
         if name_key(each.header) not in self._chosen:
-            marked = cells.speaks_of_secrecy(each.header) or cells.speaks_of_secrecy(each.group)
-            who.hidden |= {fact for fact in found if marked or any(map(cells.marks_a_secret, (fact[1], found[fact])))}
+            headers = (each.group, *[each.header] * (name_key(each.header) not in self._shown))
+            if found and any(map(cells.speaks_of_secrecy, headers)):
+                self.marked[each.header] = None
+                who.hidden |= found.keys()
+            elif role not in _KINDS:
+                who.hidden |= {fact for fact, text in found.items() if any(map(cells.marks_a_secret, (fact[1], text)))}
 
     def _value(self, role: str, value: str) -> str:
         if role == "skill" and self._now.ruleset.tiers:

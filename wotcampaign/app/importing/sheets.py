@@ -44,8 +44,11 @@ def import_characters(
     chosen = parse_roles(columns, now.ruleset.trait_word)
     headers = {*now.trait_names(), *map(name_key, held_names(now, "pools")), *chosen}
     known = Known(headers, set(map(name_key, now.character_names())), chosen, by)
-    fields = Fields(now, chosen, secret)
+    fields = Fields(now, tx.public(session), chosen, secret)
     for party in read_parties(path.name, read_tables(path, encoding, findings), known, findings):
+        if party.conceals and not (secret or npc):
+            message = f"{path.name} has hidden rows or columns, which may not be for players."
+            raise CampaignError(message, "Delete them; or show them, and head what is yours alone GM only.")
         fields.read(party)
     for header in chosen.keys() - map(name_key, fields.roles):
         if chosen[header] not in ("name", "skip"):  # which may have kept a character out, not a field
@@ -183,6 +186,10 @@ def _remarks(fields: Fields, trait_word: str) -> Iterator[Advice]:
             yield f"Read as {word}s: {listed(headers, most=50)}."
             purpose = f"read one as a {trait_word if other == 'skill' else other} instead"
             yield Remedy(purpose, f"--column {as_word(f'{other}={headers[-1]}')}")
+    if fields.marked:
+        yield f"Kept from the players, as their headers speak of secrecy: {listed(fields.marked, most=50)}."
+        header = list(fields.marked)[-1]
+        yield Remedy("show one after an undo", f"--column {as_word(f'{fields.roles[header]}={header}')}")
     if unread := [header for header, role in fields.roles.items() if role == "skip"]:
         yield f"Not read: {listed(unread, most=50)}."
         yield Remedy("read one", "--column FIELD=HEADER")
