@@ -54,5 +54,6 @@ def worded(advice: tuple[Advice, ...], program: str = "") -> str:
     text = ""
     for part in advice:
         words = part if isinstance(part, str) else part.typed(program)
-        text += words + (" " if isinstance(part, str) or part.is_option else "\n")
+        runs_on = isinstance(part, str) or part.is_option
+        text += words if words.endswith("\n") else words + (" " if runs_on else "\n")
     return text.strip()

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.transaction import Receipt, Transaction
+from wotcampaign.campaign.marks import find_mark
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Order
 from wotcampaign.errors import Advice, CampaignError, DoubtError
-from wotcampaign.lines.secrecy import find_mark
 from wotcampaign.text import quoted
 
 MOST = 9  # readings, each chosen by one key

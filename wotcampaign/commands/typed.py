@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign import limits
+from wotcampaign.campaign.marks import leading_mark
 from wotcampaign.campaign.names import PARTY, did_you_mean, matches, near
 from wotcampaign.commands.options import WORDS
 from wotcampaign.commands.orders import Logs, find_command
 from wotcampaign.errors import CampaignError, Remedy, UsageError
-from wotcampaign.lines.secrecy import leading_mark
 from wotcampaign.lines.spellings import A_THROW
 from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options
 from wotcampaign.text import name_key, quoted

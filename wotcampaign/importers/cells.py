@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from wotcampaign import limits
+from wotcampaign.campaign.marks import find_mark
 from wotcampaign.dice import Dice, parse_dice
 from wotcampaign.errors import CampaignError
 from wotcampaign.text import name_key, parse_number, quoted
@@ -20,13 +21,10 @@ _NOT_FOR_PLAYERS = (
     r"|\b(?:keeper|referee|storyteller)[ -]only"
 )
 _SECRET = re.compile(rf"{_HIDDEN}|{_GM}(?:[ -]only)?")
-# In a name any such word counts. In a sentence it must be set apart, since a roll may find a secret door.
+# In a name any such word counts. In a sentence it may be only a secret door.
 _IN_A_NAME = re.compile(
     rf"{_NOT_FOR_PLAYERS}|\b{_GM}s?\b|\b(?:secre(?:t(?!ar)|cy)|hid(?:e|den)\b|priva(?!teer)|whisper|blind(?!e|f|n)|confidential"
     r"|spoiler|conceal(?:ed)?\b|veiled|invisible|un(?:seen|revealed)|geheim|verdeckt|prive|ocult|segret|секрет|скрыт[оы])"
-)
-_IN_A_SENTENCE = re.compile(
-    rf"{_NOT_FOR_PLAYERS}|(?:^|[^\w\s'-]|\s-)\s*{_HIDDEN}(?: (?:rolls?|checks?|notes?))?\s*(?:$|[^\w\s'-]|-\s)"
 )
 _PUBLIC = re.compile(r"public|open|visible|all|everyone|players")
 _NOTHING = re.compile(r"[-–—]+|n/a|na|nan|null|none|\\n", re.IGNORECASE)
@@ -91,7 +89,9 @@ def speaks_of_secrecy(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def marks_a_secret(text: str) -> bool:
     """Whether free text, such as a note or a title, says that it is not for players."""
-    return _IN_A_SENTENCE.search(name_key(text)) is not None
+    mark = find_mark(text)
+    # Nobody can be asked, so a doubt counts too, unless it is only over a word at the edge of the sentence.
+    return bool(mark and (mark.sure or mark.rest == text)) or re.search(_NOT_FOR_PLAYERS, name_key(text)) is not None
 
 
 def is_public(text: str) -> bool:

@@ -32,7 +32,9 @@ HEADERS = {
 }
 _MANY = ("secret", "public", "visibility", "ignore")  # fields that may have any number of columns
 _DIE = re.compile(r"(?:d|die|dice|roll|r|face)? ?([1-5])")
-_AUDIENCE = re.compile(r"visib|public|publish|reveal|audience|\b(?:shown?|shared?|seen?|open)\b|(?:for|to) players")
+_AUDIENCE = re.compile(
+    r"visib|public|publish|reveal|audience|\b(?:shown?|shared?|see[ns]?|saw|know[ns]?|told|open|players)\b"
+)
 _EXPORTED = ("margin", "outcome", "omen", "automatic", "call", "reason", "veiled", "known as")  # our own export's
 HINT = "Name the columns, such as: --column character=Hero --column dice=Throw"
 

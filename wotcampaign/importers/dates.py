@@ -14,6 +14,7 @@ YEARS = range(1971, 2200)
 HINT = "Write dates like 2024-03-09 19:30, or leave the column out with: --column date="
 
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
+_WHOLE_DATE = re.compile(r"\d{4}-\d\d-\d\d|(?:\d\d?\w{0,2} (?:of )?[A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?\w{0,2}),? \d{4}")
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # a workbook's days since 1900, saved with no format
 _EPOCH = re.compile(r"\d{10}(?:\d{3})?")
 _CLOCK = r"\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m"
@@ -33,6 +34,14 @@ def order_shown(text: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
+def day_in(title: str) -> datetime | None:
+    """`The Ways - 6 March 2021`"""
+    found = _WHOLE_DATE.search(title[:200])
+    with suppress(CampaignError):
+        return parse_date(found[0], None, True) if found else None
+    return None
+
+
 def is_clock(text: str, zones: bool) -> bool:
     zone = rf"(?: ?\(?(?:{_NAME})? ?(?:{_OFFSET})?\)?)" if zones else ""
     return re.fullmatch(f"(?:{_CLOCK}){zone}", text, re.IGNORECASE) is not None

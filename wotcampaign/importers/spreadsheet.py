@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from sys import intern
 from typing import NamedTuple
 
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers import cells, columns, dates
 from wotcampaign.importers.columns import Columns, Headers
 from wotcampaign.importers.record import BadRow, Exported, Findings, Record, Source, Where, digest
 from wotcampaign.importers.tables import Covered, Table
-from wotcampaign.text import is_number, listed, name_key, quoted, unguarded
+from wotcampaign.text import as_word, is_number, listed, name_key, quoted, unguarded
 
 HEADER_WITHIN = 100  # rows from the top
+LARGEST_MODIFIER = 5  # that most of a sheet's are likely to be
 NO_ROLL = "a row that holds no roll"
 _SUMMARIES = ("total", "totals", "grand total", "subtotal", "sum", "average")
 _FREE_TEXT = ("character", "note", "call", "reason", "known as")
@@ -36,13 +37,14 @@ def read_spreadsheet(name: str, stem: str, tables: Iterable[Table], layout: Layo
     # With no extension in its identity, a sheet saved again in another format is the same source.
     source = Source(name, f"sheet-{digest(name_key(layout.source or stem))[:10]}")
     source.open_scope()
-    found, first_row = False, ""
+    found, first_row, seen = False, "", set[str]()
     for table in tables:
         top: list[list[str]] = []
         with suppress(CampaignError):  # split at the wrong delimiter, good CSV has stray quotes
             top.extend(_as_typed(row) for _, row in islice(table.rows(), HEADER_WITHIN))
         start = next((", ".join(filter(None, row)) for row in top if any(row)), "")
         first_row = first_row or start
+        seen.update(name_key(cell[:100]) for row in top for cell in row)
         if header := None if table.hidden else next(filter(None, map(layout.headers.find, top)), None):
             found = True
             _Sheet(name, table, top[: top.index(header.header)], header, layout, findings).read(source)
@@ -52,8 +54,14 @@ def read_spreadsheet(name: str, stem: str, tables: Iterable[Table], layout: Layo
             why = "it is hidden" if table.hidden else "no row names a character and dice column"
             findings.remarks.append(f"Left out sheet {quoted(table.tab)} of {name}: {why}.")
     if not found:
+        for chosen in filter(None, chain(*layout.headers.chosen.values())):
+            if seen.isdisjoint(map(name_key, (chosen, *chosen.split(",")))):
+                raise CampaignError(f"{name} has no column {quoted(chosen)}.", f"It starts with {quoted(first_row)}.")
+        sheets = Remedy("read characters' sheets from it", f"character import {as_word(name)}")
         starts = f"It starts with {quoted(first_row)}." if first_row else "It is empty."
-        raise CampaignError(f"{name} has no header row with a character and a dice column. {starts}", columns.HINT)
+        raise CampaignError(
+            f"{name} has no header row with a character and a dice column. {starts}", columns.HINT + "\n", sheets
+        )
     return source
 
 
@@ -73,6 +81,7 @@ class _Sheet:
         shown = map(dates.order_shown, self._values(header.places.get("date"), header.places.get("time")))
         self.order = layout.dates or next(filter(None, shown), None)
         self.headings = not layout.headers.left_out("session")
+        self.undated = header.places.keys().isdisjoint(("date", "time", "session"))
         self.session: int | None = None
         self.time: datetime | None = None
         self.secret = False  # from here down
@@ -82,7 +91,9 @@ class _Sheet:
         self._secret_below([table.tab or ""], cells.speaks_of_secrecy)
         for row in ([table.tab or ""], *titles):
             self._secret_below(row)
-            self._follow_heading("".join(row))
+            self._follow_heading(" ".join(filter(None, row)))
+        if "modifier" not in layout.headers.chosen and header.places.keys().isdisjoint(("rating", "total")):
+            self._refuse_ratings_as_modifiers(header.places.get("modifier"))
 
     def read(self, source: Source) -> None:
         header, remarks = self.columns.header, self.findings.remarks
@@ -105,6 +116,17 @@ class _Sheet:
                     source.add(record, (*content, record.secret))
             except CampaignError as error:
                 self.findings.bad.append(BadRow(where, error.message, error.hint))
+
+    def _refuse_ratings_as_modifiers(self, place: int | None) -> None:
+        """They would be added to the ratings on the sheets."""
+        large = [int(value) > LARGEST_MODIFIER for value in self._values(place) if is_number(value) and value.isascii()]
+        if place is not None and sum(large) > max(len(large) / 2, 1):
+            header = self.columns.header[place]
+            raise CampaignError(
+                f"The column {quoted(header)} of {self.name} has numbers as large as ratings.",
+                Remedy("take them as the ratings", f"--column {as_word('rating=' + header)}"),
+                Remedy("add them to the ratings on the sheets", f"--column {as_word('modifier=' + header)}"),
+            )
 
     def _body(self) -> Iterator[tuple[int, list[str]]]:
         place, header = self.columns.places["character"], self.columns.header
@@ -130,6 +152,9 @@ class _Sheet:
         session = cells.session_heading(text) if self.headings else None
         if session is not None:
             self._enter(session)
+        # A session's heading, or the title under it, may be all that dates its rolls.
+        if self.session is not None and self.undated and (day := dates.day_in(text)):
+            self.time = day
         return session is not None
 
     def _secret_below(self, titles: Iterable[str], says_so: Callable[[str], bool] = cells.marks_a_secret) -> None:
@@ -155,7 +180,7 @@ class _Sheet:
         merged = thrown[0] < len(row) and row[thrown[0]] != typed[thrown[0]]
         if summary or merged or not (rolled or (cell("character") and len(filled) > 1)):
             self._leave(where, cell("session", ""), cell("date", ""))
-            self._secret_below(() if merged else filled)
+            self._secret_below(filled)
             return None
         if self.table.tab is None and "".join(row[len(self.columns.header) :]).strip():
             raise CampaignError(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from wotcampaign.lines.secrecy import find_mark
+from wotcampaign.campaign.marks import find_mark
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import as_word

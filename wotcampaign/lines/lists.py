@@ -7,7 +7,7 @@ from wotcampaign.campaign.changes import REMOVE
 from wotcampaign.campaign.names import held_names, matches
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import DoubtError
-from wotcampaign.lines.plain import plain
+from wotcampaign.plain import plain
 from wotcampaign.text import name_key, quoted
 
 _SHORT = re.compile(r"(.*[^\W\d])\s*([-+])(\d+(?:\s*tiers?)?)")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, Literal
 
+from wotcampaign.campaign.marks import BLANK, find_mark, unknown_label
 from wotcampaign.campaign.names import PARTY, Names, near, unknown
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, UsageError
 from wotcampaign.lines import spellings as say
@@ -14,7 +15,6 @@ from wotcampaign.lines.clauses import Clause, Line
 from wotcampaign.lines.grouping import grouped
 from wotcampaign.lines.phrase import Form, Phrase
 from wotcampaign.lines.rolls import read_bare_number, read_roll
-from wotcampaign.lines.secrecy import BLANK, find_mark, unknown_label
 from wotcampaign.lines.terms import EVENTS, FIRM, MEANINGLESS, THROWS, Kind, Scanner, Term
 from wotcampaign.lines.words import joined, split
 from wotcampaign.text import quoted

@@ -2,7 +2,7 @@
 
 import re
 
-from wotcampaign.lines.plain import Pattern
+from wotcampaign.plain import Pattern
 
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 _NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} eighteen nineteen twenty".split(), 1)}

@@ -10,8 +10,8 @@ from wotcampaign.campaign.difficulties import is_difficulty
 from wotcampaign.campaign.names import PARTY, Names, held_names, matches
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.lines import spellings as say
-from wotcampaign.lines.plain import plain
 from wotcampaign.lines.words import unquoted
+from wotcampaign.plain import plain
 from wotcampaign.text import name_key
 
 

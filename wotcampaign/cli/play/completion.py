@@ -7,13 +7,13 @@ import click
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from wotcampaign.campaign.marks import leading_mark
 from wotcampaign.campaign.names import matches, starting_with
 from wotcampaign.cli.workspace import Workspace
 from wotcampaign.commands import options
 from wotcampaign.commands.orders import find_command
 from wotcampaign.commands.typed import split_command
 from wotcampaign.errors import CampaignError
-from wotcampaign.lines.secrecy import leading_mark
 from wotcampaign.lines.spellings import A_THROW
 from wotcampaign.lines.words import Word, options_of, split
 from wotcampaign.text import as_word, visible

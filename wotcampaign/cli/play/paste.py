@@ -2,12 +2,12 @@
 
 from itertools import takewhile
 
+from wotcampaign.campaign.marks import find_mark
 from wotcampaign.cli.asking import choose, choose_reading
 from wotcampaign.cli.play.evening import Evening
 from wotcampaign.commands.orders import Order
 from wotcampaign.commands.running import QuestionError, run, settle
 from wotcampaign.errors import CampaignError, DoubtError
-from wotcampaign.lines.secrecy import find_mark
 from wotcampaign.lines.spellings import A_CHANGE, A_THROW
 from wotcampaign.text import counted
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wotcampaign.campaign.names import near
-from wotcampaign.lines.plain import Pattern, plain
+from wotcampaign.plain import Pattern, plain
 
 _GM = r"(?:the |my )?(?:gm|dm|game ?master)(?:'?s)?"
 _PLAYERS = r"(?:the |any |my )?(?:players?|pcs)"
@@ -43,7 +43,7 @@ _CLUES = (
     "secre priv hid confid spoil shh pst psst 🔒 🤫 gm dm master only just self record screen not n't dont never keep"
 )
 _CLUES += " player pcs blind whisper gr br"
-_MARK = Pattern(rf"(?<![\w']){_ANY}(?:\s(?:note|roll|please|pls))?(?![\w'])", _CLUES)
+_MARK = Pattern(rf"(?<![\w']){_ANY}(?:\s(?:notes?|rolls?|checks?|please|pls))?(?![\w'])", _CLUES)
 _LEAD = Pattern(
     rf"[^\w\"'🔒🤫]*(?:(?:for |only )*{_GM}[-_ ]?(?:eyes[- ])?only|{_WORD}|gm|dm|{_PHRASE})(?!\w)[^\w\"'/]*", _CLUES
 )
