@@ -45,7 +45,6 @@ OTHERS = (
     "session summary 'Evening {n}.'",
     "character import party.csv",
     "session start",
-    "merge other.wot",
 )
 WHOLE_LOG = (
     "export -o log.jsonl",
@@ -62,6 +61,7 @@ WHOLE_LOG = (
     "chronicle -o site",
     "amend {first} --mod {n}",
     "character history 'Hero 1'",
+    "merge other.wot",
     "session list",
     "log",
 )

@@ -19,6 +19,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 # Where a cell starts, for a spreadsheet that splits on commas and for one that splits on semicolons.
 _CELL_START = r"(?:^|(?<=[;\n]))"
 _FORMULA = r"(?=[-=+@\t\r'])"  # the apostrophe too, so that the guard can be taken off again
+_UNGUARDED = re.compile(_CELL_START + _FORMULA)
 _NUMBER = re.compile(r"[+-]?\d{1,20}")
 
 
@@ -69,7 +70,7 @@ def visible(text: str) -> str:
 
 def guarded(cell: str) -> str:
     """With the apostrophe that stops a spreadsheet from taking text for a formula."""
-    return re.sub(_CELL_START + _FORMULA, "'", cell)
+    return _UNGUARDED.sub("'", cell)
 
 
 def unguarded(cell: str) -> str:

@@ -52,6 +52,7 @@ def plain(cell: str) -> str:
     return "" if _NOTHING.fullmatch(text) else text
 
 
+@lru_cache(maxsize=1024)
 def number(text: str, what: str) -> int | None:
     return parse_number(text, what, limits.RATING * 3) if text else None
 

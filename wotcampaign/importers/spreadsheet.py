@@ -67,7 +67,7 @@ def read_spreadsheet(name: str, stem: str, tables: Iterable[Table], layout: Layo
 
 def _as_typed(row: list[str]) -> list[str]:
     """With each merged cell's value only in its first cell."""
-    return ["" if type(cell) is Covered else cell for cell in row]
+    return ["" if type(cell) is Covered else cell for cell in row] if Covered in map(type, row) else row
 
 
 class _Sheet:
@@ -109,8 +109,9 @@ class _Sheet:
         for number, row in self._body():
             where = Where(within, number)
             try:
-                if record := self._record(where, row):
-                    content = self._content(record, row)
+                typed, shown = _as_typed(row), self._cells(row)
+                if record := self._record(where, row, typed, shown):
+                    content = self._content(record, shown if typed is row else self._cells(typed))
                     flipped = int(digest((*content, not record.secret)), 16)
                     record = record._replace(time=self._carried_time(record), flipped=flipped)
                     source.add(record, (*content, record.secret))
@@ -166,8 +167,8 @@ class _Sheet:
         if session != self.session:
             self.session, self.time = session, None
 
-    def _record(self, where: Where, row: list[str]) -> Record | None:
-        cell, typed = self._cells(row).get, _as_typed(row)
+    def _record(self, where: Where, row: list[str], typed: list[str], shown: dict[str, str]) -> Record | None:
+        cell = shown.get
         faces = [face for place in self.columns.dice if place < len(row) and (face := cells.plain(typed[place]))]
         filled = [text.strip() for text in typed if text.strip()]
         if len(filled) == 1 and self._follow_heading(filled[0]):
@@ -261,12 +262,12 @@ class _Sheet:
             self.time = time
         return time and dates.zoned(time)
 
-    def _content(self, record: Record, row: list[str]) -> tuple[object, ...]:
+    def _content(self, record: Record, typed: dict[str, str]) -> tuple[object, ...]:
         """What the cells mean, so that saving the sheet another way changes no key. Logs hold it, so it is fixed.
 
         A merged cell counts once, as it does in a CSV.
         """
-        cell, time = self._cells(_as_typed(row)).get, record.time
+        cell, time = typed.get, record.time
         with suppress(CampaignError):
             time = self._time(cell("date", ""), cell("time", ""), zones=False)
         names = map(name_key, (record.speaker, *(cell(field, "") for field in ("trait", "rating", "difficulty"))))

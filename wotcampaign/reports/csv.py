@@ -40,6 +40,6 @@ def _row(row: RollRow) -> list[object]:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, bool):
+    if type(value) is bool:
         return "yes" if value else "no"
-    return guarded(value) if isinstance(value, str) else value
+    return guarded(value) if type(value) is str else value

@@ -44,6 +44,10 @@ class Decider:
         # Only what players know: a secret sheet's traits and spelling must not show through.
         self._traits = public.trait_names()
         self._label = lru_cache(maxsize=1024)(partial(read_label, self._now, self._traits))
+        # A long sheet says the same few things over and over.
+        self._trait = lru_cache(maxsize=1024)(self._read_trait)
+        self._rating = lru_cache(maxsize=1024)(now.ruleset.parse_rating)
+        self._difficulty = lru_cache(maxsize=1024)(partial(parse_difficulty, now))
         self._people = public.character_names()
 
     def with_sheets(
@@ -89,8 +93,8 @@ class Decider:
         trait, note = record.trait and self._trait(record.trait), check_note(record.note)
         if record.exported.faces_only:  # which dice counted is not known, so it is no part of luck
             return Roll(character=character.id, trait=trait, source="typed", dice=record.dice, note=note)
-        rating = None if record.rating is None else sheets.ruleset.parse_rating(record.rating)
-        difficulty = None if record.difficulty is None else parse_difficulty(self._now, record.difficulty)
+        rating = None if record.rating is None else self._rating(record.rating)
+        difficulty = None if record.difficulty is None else self._difficulty(record.difficulty)
         modifier = parse_number(record.modifier or 0, "modifier", limits.RATING)
         stance = _stance(sheets, character, trait, rating, modifier)
         if stance.rating is None and record.total is not None:
@@ -108,7 +112,7 @@ class Decider:
             return roll.but(ruling=outcome, reason=reason or "as exported")
         return roll
 
-    def _trait(self, name: str) -> str:
+    def _read_trait(self, name: str) -> str:
         if known := self._traits.get(name_key(name)) or self._traits.get(name_key(name).rstrip(".:")):
             return known
         if self._now.domains:
