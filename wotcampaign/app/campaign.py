@@ -27,7 +27,7 @@ from wotcampaign.store import integrity
 
 if TYPE_CHECKING:
     from wotcampaign.app.importing.report import ImportReport
-    from wotcampaign.app.merging.run import MergeReport
+    from wotcampaign.app.merging.writing import MergeReport
     from wotcampaign.reports.recap import Page
 
 

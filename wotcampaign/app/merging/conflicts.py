@@ -13,6 +13,8 @@ from wotcampaign.campaign.facts import facts
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
 
+ADDED_TWICE = "was added in both copies"
+
 
 class Conflict(NamedTuple):
     id: int  # of an event in this copy
@@ -51,7 +53,7 @@ def _decide_versions(pairs: Pairs, pair: Pair, ask: Ask) -> None:
     if not (seen_here or here & there or (blind and here and there)):
         pair.final = ours.with_facets(there, theirs)
         return
-    cause = "was changed in both copies" if base else "was added in both copies"
+    cause = "was changed in both copies" if base else ADDED_TWICE
     pair.taken = "this" if ours.void and theirs.void else ask(Conflict(pair.origin, cause, [pair]))
     chosen, other, apart = (ours, theirs, there - here) if pair.taken == "this" else (theirs, ours, here - there)
     pair.final = final = chosen if blind or seen_here else chosen.with_facets(apart, other)

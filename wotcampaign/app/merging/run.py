@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.history import History
-from wotcampaign.app.merging.conflicts import Conflict, decide
+from wotcampaign.app.merging.conflicts import ADDED_TWICE, Conflict, decide
 from wotcampaign.app.merging.pairs import SIDES, Pairs, Side
 from wotcampaign.app.merging.versions import VERB, Copy, parting
 from wotcampaign.app.merging.writing import MergeReport, write
@@ -67,11 +67,10 @@ class _Word:
                 told = [_told(pairs.copies[side].history, origin) for origin in own[:MOST_SHOWN]]
                 told += [f"and {len(own) - MOST_SHOWN:,} more"] * (len(own) > MOST_SHOWN)
                 lines += (f"    {side + ':' if not place else '':7}{words}" for place, words in enumerate(told))
-        twins = any(pair.final.event.type == "character_added" and pair.origin > pairs.copies["this"].parted
-                    for conflict in left for pair in conflict.pairs)  # fmt: skip
+        twins = any(conflict.cause == ADDED_TWICE for conflict in left)
         raise CampaignError(
             "\n".join(lines),
-            "Nothing was merged. What is not taken is kept in the raw log, and all else comes from both copies.",
+            "Nothing was merged yet. Whichever you take, everything else comes from both copies.",
             "If two characters only share a name, rename one first." * twins,
             Remedy("settle them all", "--take this or --take other"),
             Remedy("settle one", f"--take {left[0].id}=other"),

@@ -99,6 +99,7 @@ def _news(pair: Pair) -> list[str]:
 
 def _is_altered(pair: Pair) -> bool:
     """If so a version is written, so that the other copy will follow it."""
+    # Each copy may already have taken the other's version, and then neither would see anything new.
     is_disputed = pair.taken and pair.marks("this")[-1] in pair.marks("other")
     return bool(
         pair.final.differences(pair.latest("this")) or (is_disputed and pair.final.differences(pair.latest("other")))
