@@ -64,3 +64,8 @@ def test_modifiers_as_large_as_ratings_are_asked_about(mist, wot):
 def test_a_header_that_is_not_there_is_named(mist, wot):
     Path("old.csv").write_text("Qui,Jet\nMara,65211\n")
     assert 'no column "Throw"' in wot.fails("import old.csv --column character=Qui --column dice=Throw")
+
+
+def test_a_stray_full_stop_makes_no_second_character(mist, wot):
+    Path("old.csv").write_text("Who,Dice\nMara.,65211\nOdo,44321\nOdo.,11234\n")
+    assert wot.json("import old.csv")["new_characters"] == ["Odo"]

@@ -47,8 +47,10 @@ class Cast:
             return self._parts[mapping.character]
         name = mapping.name if mapping else speaker
         if name_key(name) not in self._named:
-            known = self._named.get(name_key(known_as))
-            self._named[name_key(name)] = known if known and known.id else Part(self._checked(name))
+            known, bare = self._named.get(name_key(known_as)), name_key(name).rstrip(".:") or name_key(name)
+            # A stray full stop makes no second person.
+            same = known if known and known.id else self._named.get(bare)
+            self._named[name_key(name)] = same or self._named.setdefault(bare, Part(self._checked(name)))
         part = self._named[name_key(name)]
         part.known_as = part.known_as or (known_as and self._checked(known_as))
         return part
