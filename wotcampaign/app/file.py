@@ -38,12 +38,16 @@ class CampaignFile:
     def close(self) -> None:
         self._log.database.close()
 
-    @property
-    def log(self) -> Log:
-        """That of whichever file has this name now."""
+    def follow(self) -> None:
+        """Turn to the file that has this name now, if it is another."""
         if not self._open and (news := self._watch.look()):
             self.replacements.append(news)
             self.own_actions, self.projections = set(), Projections(self._log)
+
+    @property
+    def log(self) -> Log:
+        """That of whichever file has this name now."""
+        self.follow()
         return self._log
 
     @property
@@ -53,7 +57,7 @@ class CampaignFile:
     def history(self, players: bool = False) -> History:
         if self._open:
             return self._open.history(players)
-        self.log.database.require_known_format()
+        self.follow()
         self.projections.catch_up()
         return History(self.projections, self.projections.stories[players])
 

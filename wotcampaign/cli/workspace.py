@@ -56,7 +56,7 @@ class Workspace:
 
     def tell_of_replacements(self) -> bool:
         """Whether there was any. Ids are another file's now, so nothing in it counts as already seen."""
-        self.file.history()
+        self.file.follow()
         news = self.file.replacements
         for advice in news:
             say(paint(worded(advice), "partial"), err=True)

@@ -35,6 +35,11 @@ _SESSION = re.compile(r"(?:c\d+ ?e|[^\W\d]*[ .#]*)(\d+)(?:[.,]0+)?(?:[^\d.,/-]\D
 _SESSION_HEADING = re.compile(r"(?:session|sess|s|episode|ep|c\d+ ?e)[ .#_-]*(\d{1,5})\b.*", re.IGNORECASE)
 
 
+def header_key(header: str) -> str:
+    """`Dice (5d6):` and `DICE` are one header."""
+    return " ".join(re.sub(r"\([^()]*\)|[\W_]", " ", name_key(header[:100])).split())
+
+
 def refuse_error(cell: str, what: str) -> None:
     if cell.startswith(("#", "Err:")) and _ERROR.fullmatch(cell):
         raise CampaignError(f"The {what} is the error {cell}.", "Repair the formula in that cell.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wotcampaign.dice import COUNT
 from wotcampaign.errors import CampaignError
-from wotcampaign.importers.cells import speaks_of_secrecy
+from wotcampaign.importers.cells import header_key, speaks_of_secrecy
 from wotcampaign.text import listed, name_key, quoted
 
 # Each field's headers. Where a sheet has several of them, the earliest wins.
@@ -53,13 +53,13 @@ class Headers:
 
     def __init__(self, choices: Iterable[str] = (), trait_word: str = "skill") -> None:
         self.names = {field: headers.split(", ") if headers else [] for field, headers in HEADERS.items()}
-        if (word := _key(trait_word)) not in self.names["trait"]:
+        if (word := header_key(trait_word)) not in self.names["trait"]:
             self.names = {field: [name for name in names if name != word] for field, names in self.names.items()}
             self.names["trait"].insert(0, word)
         self.chosen: dict[str, list[str]] = {}
         for choice in choices:
             typed, equals, header = choice.partition("=")
-            field = next((field for field, names in self.names.items() if _key(typed) in (field, *names)), None)
+            field = next((field for field, names in self.names.items() if header_key(typed) in (field, *names)), None)
             if not equals or field is None:
                 raise CampaignError(
                     f"{quoted(choice)} is not FIELD=HEADER.", f"The fields are {listed(HEADERS, most=20)}."
@@ -80,7 +80,7 @@ class Headers:
         used = set(chain(*found.values()))
         unread = [place for place, cell in enumerate(row) if cell.strip() and place not in used]
         for header in (row[place].strip() for place in unread if not self.left_out("secret")):
-            if speaks_of_secrecy(header) or _AUDIENCE.search(_key(header)):
+            if speaks_of_secrecy(header) or _AUDIENCE.search(header_key(header)):
                 raise unclear(header, "may mark secret rolls")
         marks = {place: field for field in _MANY for place in found.pop(field)}
         for field, places in found.items():
@@ -103,7 +103,7 @@ class Headers:
             for field, headers in self.chosen.items()
         }
         taken = set(chain(*found.values()))
-        free = ["" if place in taken else _key(cell) for place, cell in enumerate(row)]
+        free = ["" if place in taken else header_key(cell) for place, cell in enumerate(row)]
         if "dice" not in found and (five := _five_dice(free)):
             found["dice"] = five
         for field, names in self.names.items():
@@ -126,11 +126,6 @@ def unclear(header: str, why: str) -> CampaignError:
         f'If yes in it means secret, add --column "secret={header}". If yes means that players may see the roll, add '
         f'--column "public={header}". To leave the column out, add --column "ignore={header}".',
     )
-
-
-def _key(header: str) -> str:
-    """`Dice (5d6):` and `DICE` are one header."""
-    return " ".join(re.sub(r"\([^()]*\)|[\W_]", " ", name_key(header[:100])).split())
 
 
 def _chosen_places(row: Sequence[str], header: str) -> list[int]:

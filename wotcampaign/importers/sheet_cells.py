@@ -32,12 +32,8 @@ _COUNTED = (
 )
 
 
-def header_key(header: str) -> str:
-    return " ".join(re.sub(r"\([^()]*\)|[\W_]", " ", name_key(header[:200])).split())
-
-
 def role_of(header: str) -> str | None:
-    return _ROLES.get(header_key(header).rstrip("0123456789 "))
+    return _ROLES.get(cells.header_key(header).rstrip("0123456789 "))
 
 
 def means_npcs(heading: str) -> bool | None:

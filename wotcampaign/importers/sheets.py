@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.importers import cells
+from wotcampaign.importers.cells import header_key
 from wotcampaign.importers.record import Findings
-from wotcampaign.importers.sheet_cells import header_key, means_npcs, role_of
+from wotcampaign.importers.sheet_cells import means_npcs, role_of
 from wotcampaign.importers.tables import Table
 from wotcampaign.text import name_key, quoted, unguarded
 

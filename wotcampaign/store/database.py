@@ -29,9 +29,6 @@ class Database:
     def __init__(self, path: Path, name: Path | None = None) -> None:
         """`name` is what messages call the file, when `path` is a draft or a copy of it."""
         self.path, self._place, self.format = name or path, path.resolve(), FORMAT
-        self._connect()
-
-    def _connect(self) -> None:
         self.inode = _inode(self._place)
         try:
             self.connection = sqlite3.connect(

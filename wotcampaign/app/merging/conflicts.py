@@ -102,6 +102,8 @@ def _decide_facts(pairs: Pairs, touched: list[Pair], ask: Ask) -> None:
         for content in filter(None, (pair.final, *map(pair.latest, SIDES))):
             if fact := content.event.fact:
                 changes[fact][pair] = None
+    if not changes:
+        return
     for entry in pairs.copies["this"].history.story.entries(scope="sheets"):
         if entry.event.fact in changes:
             changes[entry.event.fact][pairs[entry.origin]] = None
@@ -148,21 +150,20 @@ class _Fact:
         def position(pair: Pair) -> tuple[int, int]:
             return self._numbers.get(changes[pair].opening, 0), pair.ids.get(side) or NEW + pair.origin
 
-        seen = []
-        for secrets in (True, False):
-            sheets, any_change = Sheets(), next(iter(self._apart)).final.event
-            for origin in (1, *any_change.needs):
-                _entry(origin, self._pairs[origin].final).apply(sheets)
-            for pair in sorted(changes, key=position):
-                if (
-                    (secrets or not changes[pair].secret)
-                    and _entry(pair.origin, changes[pair]).apply(sheets)
-                    and secrets
-                ):
-                    return None
-            resolved = not sheets.threads
-            seen.append(([*map(facts, sheets.characters.values())], sheets.house, sheets.difficulties, resolved))
-        return seen
+        ordered = [_entry(pair.origin, changes[pair]) for pair in sorted(changes, key=position)]
+        true, problems = self._folded(ordered)
+        # Without the secret changes, a public one may not fit. Players' sheets pass over those.
+        public, _ = self._folded([entry for entry in ordered if not entry.secret])
+        return None if any(problems) else (true, public)
+
+    def _folded(self, changes: list[Entry]) -> tuple[object, list[str | None]]:
+        """These changes alone, on a table that has just what they need."""
+        sheets = Sheets()
+        for origin in (1, *self._apart[0].final.event.needs):
+            _entry(origin, self._pairs[origin].final).apply(sheets)
+        problems = [entry.apply(sheets) for entry in changes]
+        characters = [facts(who) for who in sheets.characters.values()]
+        return (characters, sheets.house, sheets.difficulties, bool(sheets.threads)), problems
 
 
 def _effect(changes: dict[Pair, Content], pair: Pair) -> object:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from wotcampaign.app.history import History
 from wotcampaign.campaign.edits import WORDING
 from wotcampaign.campaign.events import Entry, Event
+from wotcampaign.importers.record import KEY_PREFIX
 from wotcampaign.store.log import Log, Row
 from wotcampaign.store.story import Story
 
@@ -88,7 +89,7 @@ class Copy:
             versions.append(Version(marks, content))
         elif not versions or content.differences(versions[-1].content):  # a session's new number is no change
             versions.append(Version((_mark(row),), content))
-        if key.startswith("import:"):
+        if key.startswith(KEY_PREFIX):
             self.keys[row.origin] = key
 
     def _openings(self, known: int) -> Callable[[int], int]:
