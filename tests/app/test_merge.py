@@ -202,3 +202,14 @@ def test_only_the_part_in_conflict_is_chosen(parted, wot):
     parted(["session summary Ours", "amend 8 --title The keep"], ["session summary Theirs"])
     wot("merge other --take other")
     assert [wot.json("log")[7][name] for name in ("title", "summary")] == ["The keep", "Theirs"]
+
+
+def test_a_merge_that_both_copies_hold_can_be_undone_and_made_again_in_one(parted, wot):
+    parted([], ["character add Nyn", "note There"])
+    wot("merge other")
+    shutil.copy("mist.wot", "third")
+    wot("-c third amend last --text Corrected")
+    wot("undo")
+    wot("merge other")
+    assert wot.json("merge third")["conflicts"] == 0
+    assert texts(wot)[-3:] == ["The cook is a Darkfriend", "Nyn joins", "Corrected"]

@@ -27,7 +27,7 @@ def merge(
         other.log.require_known_types()
         with file.transaction(VERB, dry_run) as tx:
             ours = tx.history()
-            if not (parted := parting(ours.story.log, theirs.story.log)):
+            if not (parted := parting(ours, theirs)):
                 message = f"{path} is another campaign, {theirs.now.name}, and no copy of this one."
                 raise CampaignError(message, Remedy("get its rolls for import", "export --gm -o rolls.csv"))
             check_chain(other.database, parted)

@@ -14,7 +14,7 @@ from wotcampaign.app.history import History
 from wotcampaign.campaign.edits import WORDING
 from wotcampaign.campaign.events import Entry, Event
 from wotcampaign.importers.record import KEY_PREFIX
-from wotcampaign.store.log import Log, Row
+from wotcampaign.store.log import Row
 from wotcampaign.store.story import Story
 
 VERB = "merge"
@@ -99,22 +99,32 @@ class Copy:
     def _rows(self) -> Iterator[Row]:
         """An undone merge never happened. Otherwise its undoing would be passed on as a correction."""
         undone, reverting = dict[int, int](), set[int]()
-        for action in self._log.reverting(self.parted):
-            first = row = self.history.row(action)
-            while first.reverts:
-                first = self.history.row(first.reverts)
-            if first.verb == VERB and first.id > self.parted:
-                reverting.add(action)
-                undone[first.id] = action if row.verb == "undo" else 0
+        for row, merge in _merges_reverted(self.history, self.parted):
+            reverting.add(row.action)
+            undone[merge] = row.action if row.verb == "undo" else 0
         for row in self._log.rows(self.parted, self.history.story.now):
             if row.action not in reverting and not any(start <= row.id < end for start, end in undone.items()):
                 yield row
 
 
-def parting(one: Log, other: Log) -> int:
-    """How many events two logs begin with in common."""
-    ids = range(1, min(one.last_id(), other.last_id()) + 1)
-    return bisect_left(ids, True, key=lambda id: not ((row := other.row(id)) and one.holds((id, row.hash))))
+def parting(ours: History, theirs: History) -> int:
+    """How many events two logs begin with in common, short of any merge that one of them has since taken back."""
+    one, other = ours.story.log, theirs.story.log
+    ids = range(1, min(ours.story.now, theirs.story.now) + 1)
+    parted = bisect_left(ids, True, key=lambda id: not ((row := other.row(id)) and one.holds((id, row.hash))))
+    while shared := [id for copy in (ours, theirs) for _, id in _merges_reverted(copy, parted) if id <= parted]:
+        parted = min(shared) - 1
+    return parted
+
+
+def _merges_reverted(history: History, after: int) -> Iterator[tuple[Row, int]]:
+    """Each undo or redo of a merge, with that merge's first id."""
+    for action in history.story.log.reverting(after):
+        first = row = history.row(action)
+        while first.reverts:
+            first = history.row(first.reverts)
+        if first.verb == VERB:
+            yield row, first.id
 
 
 def key_of(marks: list[str]) -> str | None:
