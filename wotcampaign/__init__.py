@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from wotcampaign.errors import CampaignError
 
 if TYPE_CHECKING:
-    from wotcampaign.app.campaign import Campaign
+    from wotcampaign.api import Campaign
 
 __all__ = ["Campaign", "CampaignError"]
 
@@ -13,7 +13,7 @@ __all__ = ["Campaign", "CampaignError"]
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `wot --help` does not pay for pydantic.
     if name == "Campaign":
-        from wotcampaign.app.campaign import Campaign
+        from wotcampaign.api import Campaign
 
         return Campaign
     raise AttributeError(name)

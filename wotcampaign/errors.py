@@ -40,6 +40,10 @@ class UsageError(CampaignError):
     """The words do not fit the command, whatever the campaign holds."""
 
 
+class TooSoonError(CampaignError):
+    """The words are fine, but wait on a call or a roll that has not been made."""
+
+
 class DoubtError(CampaignError):
     """The input has several readings. Each is the same command with some parameters changed, or another `command`."""
 

@@ -30,6 +30,11 @@ def read_limited(stream: BinaryIO, name: str) -> bytes:
     return data
 
 
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        return decode(read_limited(file, str(path)), str(path))
+
+
 def decode(
     data: bytes, name: str, encoding: str | None = None, guessed: Callable[[str, str], object] = lambda page, text: None
 ) -> str:

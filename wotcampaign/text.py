@@ -20,6 +20,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 _CELL_START = r"(?:^|(?<=[;\n]))"
 _FORMULA = r"(?=[-=+@\t\r'])"  # the apostrophe too, so that the guard can be taken off again
 _UNGUARDED = re.compile(_CELL_START + _FORMULA)
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese put no spaces between words
 _NUMBER = re.compile(r"[+-]?\d{1,20}")
 
 
@@ -28,6 +29,13 @@ def name_key(name: str) -> str:
     """The same for names that differ only in case, accents, spacing or the kind of apostrophe."""
     letters = unicodedata.normalize("NFKD", name.translate(_PLAIN)).casefold()
     return " ".join(letters.translate(_PLAIN).split())
+
+
+def any_word(words: Iterable[str]) -> re.Pattern[str]:
+    """Finds the longest of these that stands by itself, and is no part of another word."""
+    letter = f"(?![{UNSPACED}])[^\\W_]"
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+    return re.compile(f"(?:(?<!{letter})|(?=[{UNSPACED}]))(?:{choices})(?:(?!{letter})|(?<=[{UNSPACED}]))")
 
 
 def check_text(text: str, what: str, limit: int = limits.TEXT) -> str:

@@ -4,9 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wotcampaign.app import amendments, calls, characters, corrections, rolls, sessions, story, undo
+    from wotcampaign.app import (
+        amendments,
+        calls,
+        characters,
+        consequences,
+        corrections,
+        prep,
+        rolls,
+        sessions,
+        story,
+        undo,
+    )
 
-__all__ = ["amendments", "calls", "characters", "corrections", "rolls", "sessions", "story", "undo"]
+__all__ = [
+    "amendments",
+    "calls",
+    "characters",
+    "consequences",
+    "corrections",
+    "prep",
+    "rolls",
+    "sessions",
+    "story",
+    "undo",
+]
 
 
 def __getattr__(name: str) -> Any:

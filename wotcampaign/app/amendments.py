@@ -7,18 +7,20 @@ from itertools import islice
 from typing import Any
 
 from wotcampaign.app.attempts import Number
-from wotcampaign.app.corrections import Revision, check_links, each, never_secret, revised
+from wotcampaign.app.consequences import read_answer
+from wotcampaign.app.corrections import Revision, check_links, each, never_secret, refuse_prep, revised
 from wotcampaign.app.history import Id
+from wotcampaign.app.places import moves
 from wotcampaign.app.rolls import Hand, read_throw
 from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
 from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.corrections import follow
 from wotcampaign.campaign.edits import Edits
-from wotcampaign.campaign.events import Entry, Event, before, stamp, start_of
+from wotcampaign.campaign.events import Entry, Event, stamp
+from wotcampaign.campaign.places import before, start_of
 from wotcampaign.campaign.rolls import Roll
-from wotcampaign.campaign.sessions import Boundary
 from wotcampaign.errors import Advice, CampaignError, DoubtError, Remedy
-from wotcampaign.text import counted
+from wotcampaign.text import counted, listed
 
 
 @verb("amend")
@@ -26,45 +28,60 @@ def amend(
     tx: Transaction,
     /,
     id: Id,
-    *,
+    *more: Id,
     dice: Hand | None = None,
     sum: Number | None = None,
     total: Number | None = None,
     roll: bool = False,
     regrade: bool = False,
+    yes: bool = False,
+    no: bool = False,
     secret: bool = False,
     session: int | None = None,
+    after: Id | None = None,
     date: datetime | None = None,
     **edits: Any,
 ) -> Receipt:
-    """Correct one event. `edits` are named like the flags of `wot amend`; `values` and `absent` take one or several."""
-    [old] = each(
-        tx, [id], lambda entry: "void: restore it first" if entry.void else never_secret(entry) if secret else None
-    )
-    is_roll = isinstance(old.event, Roll)
-    throw = read_throw(dice, sum, total) or (tx.throw() if roll and is_roll else None)
-    if throw and not is_roll and id == "last":  # a cost, or a contest's result, has come after the roll
+    """Correct events. `edits` are named like the flags of `wot amend`; `values` and `absent` take one or several."""
+    olds = each(tx, [id, *more], lambda entry: _objection(entry, secret))
+    throw, given = read_throw(dice, sum, total), _edits(edits)._replace(answer=read_answer(yes, no))
+    if throw and id == "last" and not isinstance((old := olds[-1]).event, Roll):  # a cost has come after the roll
         rolls = islice(tx.history().story.backwards(start_of(old.session), old.position, "rolls"), 2)
-        raise DoubtError(f"The last event, #{old.origin}, is no roll.", *({"id": str(e.origin)} for e in rolls))
-    said = _edits(edits)._replace(dice=throw, regrade=(regrade and is_roll) or None)
-    new = _placed(tx, old._replace(secret=old.secret or secret), session, date)
-    if new.session != old.session and said.character is None:
-        check_links(tx, [(old, new)])  # no roll can be graded before its character joins
-    # A roll reads the sheet where it lands. A change is checked where it was, lest it meet itself.
-    new = new._replace(event=_edited(tx, new if is_roll else old, said, new.secret))
-    advice: list[Advice] = [f"Was: {moment.text}" for moment in tx.history().told([old]) if new.event != old.event]
-    revisions = [(old, new)]
-    if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
-        revisions += (graded := list(_following(tx, old, new, roll)))
-        turned = {was.origin for was, now in graded if vars(was.event)["outcome"] != vars(now.event)["outcome"]}
-        advice.append(f"{counted(len(graded), 'roll')} graded again: {counted(len(turned), 'outcome')} changed.")
-        revisions.sort(key=lambda revision: revision[0] is not old and revision[0].origin not in turned)  # listed first
-    elif old.event.bears_on_rolls and (session is not None or {"values", "character", "trait"} & set(said.given())):
-        advice += ["Rolls already made stand.", Remedy("grade them again", f"amend {old.origin} --regrade", ready=True)]
-    if revisions == [(old, old)]:
+        raise DoubtError(f"The last event, #{old.origin}, is no roll.", *({"ids": (str(e.origin),)} for e in rolls))
+    revisions, advice = moves(tx, olds, session, after), list[Advice]()
+    if (is_moving := (session, after) != (None, None)) and given.character is None:
+        check_links(tx, list(revisions.values()))  # no roll can be graded before its character joins
+    for old in olds:
+        is_roll = isinstance(old.event, Roll)
+        said = given._replace(
+            dice=throw or (tx.throw() if roll and is_roll else None), regrade=(regrade and is_roll) or None
+        )
+        new = _dated(revisions[old.origin][1], date)._replace(secret=old.secret or secret)
+        # A roll reads the sheet where it lands. A change is checked where it was, lest it meet itself.
+        new = new._replace(event=_edited(tx, new if is_roll else old, said, new.secret))
+        revisions[old.origin] = old, new
+        advice += (f"Was: {moment.text}" for moment in tx.history().told([old]) if new.event != old.event)
+        if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
+            graded = list(_following(tx, old, new, roll, revisions))
+            turned = [(was, now) for was, now in graded if vars(was.event)["outcome"] != vars(now.event)["outcome"]]
+            revisions |= {was.origin: (was, now) for was, now in (*turned, *graded)}  # the turned are listed first
+            regraded = f"{counted(len(graded), 'roll')} graded again: {counted(len(turned), 'outcome')} changed."
+            advice += [regraded] * (bool(graded) or not is_moving)
+        elif old.event.bears_on_rolls and (is_moving or {"values", "character", "trait"} & set(said.given())):
+            advice += [
+                "Rolls already made stand.",
+                Remedy("grade them again", f"amend {old.origin} --regrade", ready=True),
+            ]
+    if not (changed := [(old, new) for old, new in revisions.values() if old != new]):
         how = Remedy("see what can be amended", "amend --help")
-        raise CampaignError(f"That changes nothing in #{old.origin}.", "Say what was wrong.", how)
-    return revised(tx, "Amended", revisions, *advice, *_exposed(tx, revisions))
+        ids = listed(f"#{old.origin}" for old in olds)
+        raise CampaignError(f"That changes nothing in {ids}.", "Say what was wrong.", how)
+    return revised(tx, "Amended", changed, *advice[:MOST_LISTED], *_exposed(tx, changed))
+
+
+def _objection(entry: Entry, hiding: bool) -> str | None:
+    refuse_prep(entry)
+    return "void: restore it first" if entry.void else never_secret(entry) if hiding else None
 
 
 def _edits(given: dict[str, Any]) -> Edits:
@@ -92,25 +109,21 @@ def _exposed(tx: Transaction, revisions: list[Revision]) -> Iterator[Advice]:
             yield Remedy("keep it from them", f"hide {new.origin}", ready=True)
 
 
-def _placed(tx: Transaction, entry: Entry, session: int | None, date: datetime | None) -> Entry:
-    if date is not None:
-        at, utc_offset = stamp(date)
-        entry = entry._replace(at=at, utc_offset=utc_offset)
-    if session is None or session == entry.session:
-        return entry
-    if isinstance(entry.event, Boundary):
-        split = Remedy("divide a session", "session split ID")
-        raise CampaignError(f"#{entry.origin} marks a session, and cannot move.", split)
-    return entry._replace(session=tx.history().opening(session).session)
+def _dated(entry: Entry, date: datetime | None) -> Entry:
+    at, utc_offset = stamp(date) if date else (entry.at, entry.utc_offset)
+    return entry._replace(at=at, utc_offset=utc_offset)
 
 
-def _following(tx: Transaction, old: Entry, new: Entry, may_roll: bool) -> Iterator[Revision]:
+def _following(
+    tx: Transaction, old: Entry, new: Entry, may_roll: bool, revised: dict[int, Revision]
+) -> Iterator[Revision]:
     """New versions of the rolls that an amended call, rating, condition or house rule bears on."""
     history = tx.history()
-    start = before(min(history.story.log.reach(old.origin), new.position))
+    moved = sorted((now for _, now in revised.values()), key=lambda entry: entry.position)
+    start = before(min(history.story.log.reach(min(revised)), moved[0].position))
     sheets = history.sheets(start)
-    others = (entry for entry in history.story.entries(start) if entry.origin != old.origin)
-    for entry in merge(others, [new], key=lambda entry: entry.position):
+    others = (entry for entry in history.story.entries(start) if entry.origin not in revised)
+    for entry in merge(others, moved, key=lambda entry: entry.position):
         if not isinstance(roll := entry.event, Roll):
             sheets.apply(entry)
             continue
@@ -123,6 +136,6 @@ def _following(tx: Transaction, old: Entry, new: Entry, may_roll: bool) -> Itera
                 Remedy("roll any missing dice", "--roll", ready=True),
                 Remedy("put it right", f"amend {entry.origin} --dice DICE"),
             ) from error
-        session = new.session if roll.call == old.origin and entry.session == old.session else entry.session
-        if graded != roll or session != entry.session:
-            yield entry, entry._replace(event=graded, session=session)
+        sheets.apply(entry)
+        if graded != roll:
+            yield revised.get(entry.origin, (entry,))[0], entry._replace(event=graded)

@@ -1,7 +1,7 @@
 """What a roll would be, before it is made: who, with what, against what, and their exact chances."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from wotcampaign.campaign.calls import answered_call
 from wotcampaign.campaign.difficulties import call_label, parse_difficulty
@@ -9,16 +9,26 @@ from wotcampaign.campaign.effects import parse_effect
 from wotcampaign.campaign.names import Names
 from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
 from wotcampaign.campaign.stance import Modifier, Stance, chances, contest_chances, missing_rating, take_stance
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, TooSoonError
 from wotcampaign.rules.odds import Odds
-from wotcampaign.rules.ruleset import Rating, Ruleset
+from wotcampaign.rules.ruleset import Rating, Ruleset, rating_label
+from wotcampaign.text import listed, name_key
 
 Number = int | str
 _CALL = Remedy("make a call", "call TRAIT DIFFICULTY")
 
 
-class NoDifficultyError(CampaignError):
+class NoDifficultyError(TooSoonError):
     pass
+
+
+class NoRatingError(CampaignError):
+    """A walk-on tries something new."""
+
+    def __init__(self, who: Character, trait: str) -> None:
+        had = listed(f"{name} {rating_label(rating)}" for name, rating, _ in who.traits.values())
+        super().__init__(f"{who.name} has rolled {had}, but no {trait}.", Remedy("give a rating", "--rating R"))
+        self.ratings = dict.fromkeys(trait.rating for trait in who.traits.values())
 
 
 class Attempt(NamedTuple):
@@ -70,6 +80,8 @@ def stance_of(names: Names, who: Character | str, trait: str | None, rating: Rat
     stated = None if rating is None else ruleset.parse_rating(rating)
     if trait is not None:
         trait = names.trait(trait, None if isinstance(who, str) else who, new=stated is not None)
+        if stated is None and _is_a_walk_on(who) and who.traits.keys().isdisjoint((name_key(trait), "")):
+            raise NoRatingError(who, trait)
     return take_stance(names.sheets, who, trait, stated, Modifier(*parse_effect(ruleset, mod)))
 
 
@@ -79,10 +91,13 @@ def attempt(
     sheets, call = names.sheets, None
     if trait is None and (call := answered_call(sheets, None)):
         trait = call.trait
+    if trait is None and _is_a_walk_on(who) and len(who.traits) == 1:
+        [(name, had, _)] = who.traits.values()
+        trait, rating = name or None, had if rating is None else rating
     if trait is None and rating is None:
         word = sheets.ruleset.trait_word
         cause = f"The open call names no {word}" if call else f"There is no open call to take the {word} from"
-        raise CampaignError(f"{cause}.", f"Name the {word}.", _CALL)
+        raise TooSoonError(f"{cause}.", f"Name the {word}.", _CALL)
     stance = stance_of(names, who, trait, rating, mod)
     if difficulty is not None:
         return Attempt(stance, parse_difficulty(sheets, difficulty), call)
@@ -91,6 +106,10 @@ def attempt(
         message = f"There is no open call for {stance.trait or 'this roll'}, so it has no difficulty."
         raise NoDifficultyError(message, f"Give one, such as {stance.trait or ''} 30.", _CALL)
     return Attempt(stance, number, call)
+
+
+def _is_a_walk_on(who: Character | str) -> TypeGuard[Character]:
+    return isinstance(who, Character) and not who.has_sheet
 
 
 def chance_of(sheets: Sheets, name: str, stance: Stance, difficulty: int, required: bool = False) -> Chance:
@@ -130,7 +149,7 @@ def opponents(
     one = stance_of(names, sides[0], traits[0], None, mods[0])
     other = stance_of(names, sides[1], traits[1] or one.trait, rating, mods[1])
     first, second = (side if isinstance(side, str) else side.name for side in sides)
-    if one.character == other.character:
+    if (one.character, one.npc) == (other.character, other.npc):
         raise CampaignError(f"{first} is on both sides.", "Name two different characters.")
     for stance in (one, other):
         if stance.rating is None:

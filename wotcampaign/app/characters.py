@@ -4,11 +4,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypedDict, Unpack
 
+from wotcampaign import limits
 from wotcampaign.app.transaction import Receipt, Transaction, verb
-from wotcampaign.campaign.belongings import PoolChanged, change_item, change_pool, refuse_exposing
+from wotcampaign.campaign.belongings import (
+    PoolChanged,
+    can_fill,
+    change_item,
+    change_pool,
+    refuse_exposing,
+    starting_pools,
+)
+from wotcampaign.campaign.changes import parse_change
 from wotcampaign.campaign.characters import (
     CharacterAdded,
     CharacterDescribed,
+    CharacterKnown,
     CharacterRenamed,
     PlayerChanged,
     Status,
@@ -24,7 +34,7 @@ from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import as_word, check_name, check_note, listed, name_key
 
-Decision = Callable[[Names, Character, str], SheetChanged]
+Decision = Callable[[Names, Character, str], SheetChanged | None]
 
 
 class Options(TypedDict, total=False):
@@ -42,21 +52,45 @@ def add_character(
     player: str | None = None,
     npc: bool = False,
     description: str | None = None,
+    known: str | None = None,
+    count: int | None = None,
     new: bool = False,
     note: str | None = None,
     secret: bool = False,
     session: int | None = None,
 ) -> Receipt:
+    """`traits` may hold pools too: Health=10/10. With a `count`, NAME 1 and so on are added."""
+    names = tx.names(session, secret)
     texts = [f"{trait}={rating}" for trait, rating in traits.items()] if isinstance(traits, Mapping) else traits
+    everyone = [check_free_name(tx, each) for each in ([name] if count is None else _numbered(tx, name, count, secret))]
+    pools, texts = starting_pools(names, texts, npc, new)
     event = CharacterAdded(
-        name=check_free_name(tx, name),
-        traits=starting_traits(tx.names(session, secret), texts, new),
+        name=name,
+        traits=starting_traits(names, texts, new),
+        pools=pools,
         player=check_name(player, "player's name") if player else None,
         npc=npc,
         description=check_note(description, "description"),
         note=check_note(note),
     )
-    return tx.receipt([tx.record(event, session, secret)])
+    receipt = tx.receipt([tx.record(event.but(name=each), session, secret) for each in everyone])
+    lines = [make_known(tx, each, known, session=session) for each in everyone if known]
+    if count and not npc:
+        ids = " ".join(str(moment.id) for moment in receipt.moments)
+        receipt = receipt._replace(
+            advice=("They are in the party.", Remedy("make them NPCs", f"amend {ids} --npc", ready=True))
+        )
+    return Receipt.of([receipt, *lines])
+
+
+def _numbered(tx: Transaction, name: str, count: int, secret: bool) -> list[str]:
+    """After any from an earlier fight. A gap in the open would tell of those that are secret."""
+    if not 0 < count <= limits.COUNT:
+        raise CampaignError(f"A count of {count} is out of range.", f"Give 1 to {limits.COUNT}.")
+    name = check_character_name(name, ())
+    others = (name_key(other).rpartition(" ") for other in tx.history(players=not secret).now.character_names())
+    last = max((int(number) for stem, _, number in others if stem == name_key(name) and number.isdecimal()), default=0)
+    return [f"{name} {number}" for number in range(last + 1, last + 1 + count)]
 
 
 def set_traits(tx: Transaction, who: str, *texts: str, new: bool = False, **options: Unpack[Options]) -> Receipt:
@@ -65,8 +99,15 @@ def set_traits(tx: Transaction, who: str, *texts: str, new: bool = False, **opti
 
 
 def set_pools(tx: Transaction, who: str, *texts: str, new: bool = False, **options: Unpack[Options]) -> Receipt:
-    """`Health=12/12`, `Health-=3`, `Coin=40`, or `Coin=none`."""
-    return _change(tx, who, texts, partial(change_pool, new=new), new, **options)
+    """`Health=12/12`, `Health-=3`, `Health=max`, `Coin=40`, or `Coin=none`."""
+    everyone = several(tx, who, options.get("session"))
+
+    def decide(names: Names, character: Character, text: str) -> SheetChanged | None:
+        # A rest passes over those who have no such pool.
+        is_a_rest = parse_change(text, "Health=12/12 or Health-=3").fills and any(can_fill(c, text) for c in everyone)
+        return None if is_a_rest and not can_fill(character, text) else change_pool(names, character, text, new)
+
+    return _change(tx, who, texts, decide, new, **options)
 
 
 def set_items(tx: Transaction, who: str, *texts: str, new: bool = False, **options: Unpack[Options]) -> Receipt:
@@ -93,6 +134,19 @@ def describe_character(tx: Transaction, who: str, description: str, **options: U
     return _change(tx, who, [""], lambda _, c, __: CharacterDescribed(character=c.id, description=text), **options)
 
 
+def make_known(tx: Transaction, who: str, text: str, **options: Unpack[Options]) -> Receipt:
+    """Say what players know of an NPC, for the chronicle's who's who."""
+
+    def decide(names: Names, character: Character, _: str) -> SheetChanged:
+        if not character.npc:
+            describe = Remedy("add to it", f"character describe {as_word(character.name)} TEXT")
+            raise CampaignError(f"{character.name} is no NPC, so players see the whole sheet.", describe)
+        return CharacterKnown(character=character.id, text=check_note(text, "text"))
+
+    receipt = _change(tx, who, [""], decide, **options)
+    return receipt if receipt.moment.secret else receipt._replace(advice=("Players can read it once they have met.",))
+
+
 def set_player(tx: Transaction, who: str, player: str, **options: Unpack[Options]) -> Receipt:
     name = check_name(player, "player's name") if player else None
     return _change(tx, who, [""], lambda _, c, __: PlayerChanged(character=c.id, player=name), **options)
@@ -111,7 +165,7 @@ def retire_character(tx: Transaction, who: str, status: Status = "retired", **op
 
 def check_free_name(tx: Transaction, name: str, owner: int | None = None) -> str:
     """Free for the GM and for the players too, who may still know someone by it."""
-    everyone = (*tx.sheets().characters.values(), *tx.public().characters.values())
+    everyone = (who for players in (False, True) for who in tx.history(players).now.characters.values())
     return check_character_name(name, (other for other in everyone if other.id != owner))
 
 
@@ -145,14 +199,21 @@ def _change(
     for character in characters:
         for text in texts:
             names = tx.names(session, secret)
-            event = decide(names, names.sheets.characters[character.id], text)
+            if (event := decide(names, names.sheets.characters[character.id], text)) is None:
+                advice.append(f"{character.name} has no {text.partition('=')[0]} to fill.")
+                continue
             if not secret and not new:
                 refuse_exposing(event, names.sheets, tx.public(session))
             advice += _unbounded(event, names.sheets)
             entries.append(tx.record(event.but(note=check_note(note)), session, secret))
     tx.settle()
-    party = [f"The party: {listed(character.name for character in characters)}."] if name_key(who) == PARTY else []
-    return tx.receipt(entries, *party, *advice)
+    return tx.receipt(entries, *(_who_is_here(tx, characters, session) if name_key(who) == PARTY else ()), *advice)
+
+
+def _who_is_here(tx: Transaction, party: list[Character], session: int | None) -> Iterator[Advice]:
+    sheets, public = tx.sheets(session), tx.public(session)
+    away = [sheets.characters[id].name for id in public.absent if id in public.characters]
+    yield f"The party: {listed(who.name for who in party)}.{f' Away, and left out: {listed(away)}.' if away else ''}"
 
 
 def _unbounded(event: SheetChanged, sheets: Sheets) -> Iterator[Advice]:

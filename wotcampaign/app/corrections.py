@@ -9,7 +9,8 @@ from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
 from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed
 from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
 from wotcampaign.campaign.corrections import follow, stranded
-from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, before
+from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
+from wotcampaign.campaign.places import Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.text import counted
@@ -59,6 +60,7 @@ def hide(tx: Transaction, *ids: Id) -> Receipt:
 @verb("reveal")
 def reveal(tx: Transaction, *ids: Id) -> Receipt:
     def objection(entry: Entry) -> str | None:
+        refuse_prep(entry)
         for cause in [] if entry.secret else tx.history().story.redactor.causes(entry)[:1]:
             message = f"#{entry.origin} is not secret itself, but rests on #{cause}, which is."
             raise CampaignError(message, Remedy("show players both", f"reveal {cause}", ready=True))
@@ -72,6 +74,7 @@ def star(tx: Transaction, *ids: Id, starred: bool = True) -> Receipt:
     """Put moments among their recap's highlights, or take them out."""
 
     def objection(entry: Entry) -> str | None:
+        refuse_prep(entry)
         if entry.void:
             return "void"
         return f"{'already' if starred else 'not'} starred" if entry.event.starred == starred else None
@@ -80,8 +83,14 @@ def star(tx: Transaction, *ids: Id, starred: bool = True) -> Receipt:
     return revised(tx, "Starred" if starred else "Unstarred", revisions)
 
 
+def refuse_prep(entry: Entry) -> None:
+    if entry.event.backstage:
+        ways = Remedy("log a line", "prep play N"), Remedy("change one", "prep edit N LINE")
+        raise CampaignError(f"#{entry.origin} belongs to the prep, and is no part of the story yet.", *ways)
+
+
 def never_secret(entry: Entry) -> str | None:
-    return None if entry.event.can_be_secret else "a session or a house rule, and those cannot be secret"
+    return None if entry.event.can_be_secret else "a session, an arrival or a house rule, and those cannot be secret"
 
 
 def each(
@@ -135,7 +144,7 @@ def check_links(tx: Transaction, revisions: list[Revision]) -> None:
     tx.refuse(problems)
 
 
-def _newly_veiled(tx: Transaction, start: tuple[int, int]) -> Iterator[Revision]:
+def _newly_veiled(tx: Transaction, start: Position) -> Iterator[Revision]:
     """A roll names only the liftings that could tell on it that day. A correction can bring an older one into play."""
     history = tx.history()
     sheets, redactor = history.sheets(before(start)), history.story.redactor

@@ -1,7 +1,7 @@
 """An open campaign file: where transactions and views come from."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from random import Random, SystemRandom
@@ -11,7 +11,7 @@ from wotcampaign.app.history import History
 from wotcampaign.app.transaction import Transaction
 from wotcampaign.errors import Advice, CampaignError
 from wotcampaign.store.action import Action
-from wotcampaign.store.database import Database
+from wotcampaign.store.database import FORMAT, Database
 from wotcampaign.store.log import Log
 from wotcampaign.store.projections import Projections
 from wotcampaign.store.watch import Watch
@@ -28,6 +28,7 @@ class CampaignFile:
         self.path, self._log = database.path, Log(database)
         self.projections = Projections(self._log)
         self.replacements: list[tuple[Advice, ...]] = []  # what to say of each time that the file was replaced
+        self.on_migration: Callable[[str], object] = lambda news: None
         self._watch = Watch(self._log)
         self._open: Transaction | None = None
 
@@ -77,9 +78,12 @@ class CampaignFile:
                 outer.spoiled |= outer.action.last_id != before
                 raise
             return
+        self.follow()
+        if not dry_run:
+            self.migrate()
         saved, random = False, Random(0) if dry_run else self.random  # a rehearsal spends none of the real dice
         try:
-            with self.database.transaction(commit=not dry_run):
+            with self._log.database.transaction(commit=not dry_run):
                 self._log.require_known_types()
                 if not self.projections.are_current():
                     self.remake()
@@ -96,6 +100,21 @@ class CampaignFile:
         finally:
             self._open = None
             if not saved:
+                self.projections.forget()
+
+    def rehearsal(self) -> AbstractContextManager[Transaction]:
+        return self.transaction(dry_run=True)
+
+    def migrate(self) -> None:
+        """Before the first write to a file of an older format."""
+        if self._log.database.format < FORMAT:
+            from wotcampaign.store.migration import migrate
+
+            self._log.require_known_types()
+            try:
+                if copy := migrate(self._log.database, self.remake):
+                    self.on_migration(f"{self.path} now has format {FORMAT}. The file as it was is kept as {copy}.")
+            finally:
                 self.projections.forget()
 
     def remake(self, progress: Callable[[int], object] = lambda done: None) -> int:

@@ -1,17 +1,20 @@
 """One audience's story and folds at one instant. It holds ids, so it stays inside app/: others are handed a View."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
-from wotcampaign.campaign.catalog import OFF_THE_SHEETS
-from wotcampaign.campaign.events import END, LAST, Entry, Position, before, end_of, start_of
+from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.names import Names, find_character, matches
+from wotcampaign.campaign.places import END, LAST, Position, before, end_of, start_of
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.tally import Tally, tally_of
 from wotcampaign.campaign.telling import Moment, Teller
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.store.log import Row
 from wotcampaign.store.projections import Projections
+from wotcampaign.store.search import makeshift_index
 from wotcampaign.store.story import Story
 from wotcampaign.text import is_number, parse_number, quoted
 
@@ -47,16 +50,25 @@ class History:
     def sheets(self, upto: Position = END) -> Sheets:
         return self.projections.sheets[self.players].at(self.story, upto)
 
-    def after(self, session: int | None) -> Sheets:
-        """The sheets at the end of a session, or of the story. Read them only."""
+    def after(self, session: int | Position | None) -> Sheets:
+        """The sheets at a position, at the end of a session, or at the end of the story. Read them only."""
+        if isinstance(session, tuple):
+            return self.sheets(session)
         if session is None or session == self.now.session:
             return self.now
         return self.sheets(end_of(self.opening(session).session))
 
-    def names(self, session: int | None = None, secret: bool = True) -> Names:
+    def names(self, session: int | Position | None = None, secret: bool = True) -> Names:
         sheets = self.after(session)
         public = sheets if self.players else self.public().now
         return Names(sheets, public, self.story.redactor.is_hidden, secret)
+
+    def cast(self) -> list[str]:
+        """Everyone who can be named now."""
+        return [*self.now.character_names(), *(who.name for who in self.now.remembered(secret=True))]
+
+    def searching(self) -> AbstractContextManager[None]:
+        return nullcontext() if self.projections.are_current() else makeshift_index(self.story)
 
     def tally(self, upto: Position = END) -> Tally:
         return self.projections.tallies[self.players].at(self.story, upto)
@@ -114,14 +126,19 @@ class History:
 
     def told(self, entries: Iterable[Entry]) -> list[Moment]:
         """Entries picked from anywhere in this story, each told as it would be in its place."""
-        moments, sheets, reached = [], None, (-1, -1)
+        return [moment for _, moment in self.each_told(entries)]
+
+    def each_told(self, entries: Iterable[Entry]) -> list[tuple[Entry, Moment]]:
+        moments, sheets, reached = [], Sheets(), END
         for entry in entries:
-            position = entry.position
-            if entry.event.type in OFF_THE_SHEETS:
-                moments.append(self.teller.describe(entry, self.now))
+            if isinstance(entry.event, Roll) or not entry.event.bears_on_sheets:
+                moments.append((entry, self.teller.describe(entry, self.now)))
                 continue
-            if sheets is None or reached != before(position):  # neighbours share one fold
-                sheets = self.sheets(before(position))
-            moments.append(self.teller.describe(entry, sheets))
-            reached = position
-        return [moment for moment in moments if moment]
+            if start_of(entry.session) < reached < entry.position:  # neighbours share one fold
+                for earlier in self.story.entries(reached, before(entry.position), "sheets"):
+                    earlier.apply(sheets)
+            else:
+                sheets = self.sheets(before(entry.position))
+            moments.append((entry, self.teller.describe(entry, sheets)))
+            reached = entry.position
+        return [(entry, moment) for entry, moment in moments if moment]

@@ -11,7 +11,7 @@ from wotcampaign.app.history import History
 from wotcampaign.app.rolls import decide, read_throw
 from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign.difficulties import call_label
-from wotcampaign.campaign.events import before, start_of
+from wotcampaign.campaign.places import before, start_of
 from wotcampaign.campaign.sessions import check_playing
 from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
 from wotcampaign.campaign.stance import take_stance
@@ -57,7 +57,8 @@ class Snapshot(NamedTuple):
 
 
 def snapshot(history: History) -> Snapshot:
-    latest = list(islice(history.story.backwards(start_of(history.now.session)), RECENT + 1))
+    story = history.story.backwards(start_of(history.now.session))
+    latest = list(islice((entry for entry in story if not entry.event.backstage), RECENT + 1))
     entries, feed, answers = latest[:RECENT][::-1], {}, {}
     for entry, moment in history.teller.tell(entries, history.sheets(before(entries[0].position))):
         feed[blake2b(b"%d" % entry.origin, key=_SALT).digest()] = moment = moment._replace(anchor="", answers=())

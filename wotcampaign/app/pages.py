@@ -48,5 +48,7 @@ def chronicle(
                 progress(chapter.figures.table.rolls)
 
     with drawing(templates) as jinja:
-        pages = chronicle_pages(jinja, chapters(), titles, view.state().sheets, view.stats(), not view.players)
+        pages = chronicle_pages(
+            jinja, chapters(), titles, view.state().sheets, view.stats(), view.whos_who(), not view.players
+        )
         return write_site(Path(folder), pages)

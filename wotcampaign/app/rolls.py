@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Sequence
 
 from wotcampaign.app.attempts import Number, attempt, opponents
+from wotcampaign.app.consequences import invitation
 from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign.contests import Contest
 from wotcampaign.campaign.difficulties import call_label
 from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.names import Names, matches, pick
 from wotcampaign.campaign.rolls import Roll, make_roll
 from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
 from wotcampaign.campaign.stance import Stance, chances
 from wotcampaign.dice import parse_dice
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import as_word, check_name, check_note, listed, parse_number
+from wotcampaign.text import as_word, check_name, check_note, listed, name_key, parse_number
 
 Hand = str | Sequence[int] | Throw  # "65421", "=34" for a total, or (6, 5, 4, 2, 1)
 
@@ -46,7 +48,7 @@ def roll(
         tx.require_play(session)
         names = tx.names(session, secret)
         sheets = names.sheets
-        who = check_name(character) if npc else _roller(tx, sheets, character)
+        who = _stranger(names, character) if npc else _roller(tx, names, character)
         stance, number, call = attempt(names, who, trait, difficulty, rating, mod)
         event = decide(tx, sheets, stance, throw, number, call if difficulty is None else None, check_note(note))
         source = []
@@ -91,7 +93,7 @@ def as_a_group(tx: Transaction, receipt: Receipt, session: int | None, unable: b
     rolled = [moment.character for moment in receipt.moments if moment.roll]
     if twice := next((name for name in rolled if rolled.count(name) > 1), None):
         raise CampaignError(f"{twice} is named twice.", "Give each character one roll.")
-    left_out = listed(who.name for who in tx.party(session) if tx.sheets().characters[who.id].name not in rolled)
+    left_out = listed(who.name for who in tx.party(session) if tx.history().now.characters[who.id].name not in rolled)
     why = f" (no {receipt.moment.roll.trait})" if unable and receipt.moment.roll else ""
     return receipt._replace(advice=(*receipt.advice, f"Did not roll{why}: {left_out}.")) if left_out else receipt
 
@@ -115,7 +117,7 @@ def opposed_roll(
     tx.require_play(session)
     names, note = tx.names(session, secret), check_note(note)
     sheets = names.sheets
-    sides = _roller(tx, sheets, first), _roller(tx, sheets, second) if rating is None else check_name(second)
+    sides = _roller(tx, names, first), _roller(tx, names, second) if rating is None else _stranger(names, second)
     stances, odds = opponents(names, sides, (first_trait, second_trait), mods, rating)
     rolls = [decide(tx, sheets, stance, read_throw(hand)) for stance, hand in zip(stances, hands, strict=True)]
     one, other = (tx.record(event, session, secret) for event in rolls)
@@ -156,7 +158,24 @@ def read_throw(dice: Hand | None, sum: Number | None = None, total: Number | Non
     return None if total is None else Throw("total", said=parse_number(total, "total"))
 
 
-def _roller(tx: Transaction, sheets: Sheets, name: str) -> Character:
+def _stranger(names: Names, name: str) -> Character | str:
+    remembered = (who for who in names.sheets.remembered(names.secret) if name_key(who.name) == name_key(name))
+    return next(remembered, None) or check_name(name)
+
+
+def _roller(tx: Transaction, names: Names, name: str) -> Character:
+    """Someone with a sheet, or a walk-on who has rolled in this session."""
+    sheets = names.sheets
+    if walk_ons := [who.name for who in sheets.remembered(secret=True)]:
+        found = matches(name, [*sheets.character_names(), *walk_ons])
+        if found and set(found) <= set(walk_ons):
+            if isinstance(walk_on := _stranger(names, pick(name, found, "character")), Character):
+                return walk_on
+            raise CampaignError(
+                f"{walk_on} has rolled only in secret.",
+                Remedy("keep this roll secret too", "--secret", ready=True),
+                Remedy("roll in the open", "--npc --rating R"),
+            )
     who = tx.character(sheets, name)
     if who.status != "active":
         back = Remedy("bring them back", f"character retire {as_word(who.name)} --return", ready=True)
@@ -165,7 +184,7 @@ def _roller(tx: Transaction, sheets: Sheets, name: str) -> Character:
 
 
 def _receipt(tx: Transaction, entries: list[Entry], *remarks: str) -> Receipt:
-    moments, more = tx.receipt(entries).moments, []
+    moments, more = tx.receipt(entries).moments, list[Advice]()
     for moment in moments:
         if isinstance(event := moment.event, Roll):
             if event.automatic and event.source not in (None, "rolled"):
@@ -173,4 +192,7 @@ def _receipt(tx: Transaction, entries: list[Entry], *remarks: str) -> Receipt:
             if moment.veiled and not moment.secret:
                 shown = "only its dice" if event.dice else "nothing of it, as it has no faces to show"
                 more.append(f"#{moment.id} is veiled: it rests on a secret, so players see {shown}.")
+            if event.arrives and not moment.secret:
+                more.append(f"{moment.character} was away, and is now in the party.")
+            more += () if moment.veiled else invitation(event)
     return Receipt(moments, (*remarks, *more))

@@ -40,8 +40,7 @@ def read_rules(rules: str | Path) -> Ruleset:
         choices = listed([*files.games(), "the name of a TOML file"], "or")
         raise CampaignError(f"There is no ruleset or file {quoted(str(rules))}.", f"Give {choices}.")
     example = Remedy("see a whole file", f"rules export --rules {files.games()[0]}")
-    with path.open("rb") as file:
-        text = files.decode(files.read_limited(file, str(path)), str(path))
+    text = files.read_text(path)
     try:
         return Ruleset.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

@@ -4,16 +4,20 @@ from collections.abc import Iterable, Mapping
 
 from wotcampaign import limits
 from wotcampaign.app.amendments import amend
+from wotcampaign.app.characters import several
 from wotcampaign.app.corrections import each
 from wotcampaign.app.history import Id
 from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign import sessions
-from wotcampaign.campaign.events import Entry, Position, before, end_of, start_of
+from wotcampaign.campaign.attendance import PresenceChanged
+from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.house_rules import set_rule
 from wotcampaign.campaign.names import find_character
+from wotcampaign.campaign.places import Position, before, end_of, start_of
 from wotcampaign.campaign.sessions import SessionResumed, SessionStarted
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.store.story import Story
-from wotcampaign.text import check_name, counted, parse_number
+from wotcampaign.text import check_name, check_note, counted, parse_number
 
 
 @verb("session")
@@ -35,6 +39,31 @@ def resume_session(tx: Transaction) -> Receipt:
     return tx.receipt([tx.record(SessionResumed())])
 
 
+def join_session(tx: Transaction, who: str, *, note: str | None = None, session: int | None = None) -> Receipt:
+    """Someone who was away is in the party from here on."""
+    return _attend(tx, who, True, note, session)
+
+
+def leave_session(tx: Transaction, who: str, *, note: str | None = None, session: int | None = None) -> Receipt:
+    return _attend(tx, who, False, note, session)
+
+
+@verb("session")
+def _attend(tx: Transaction, who: str, present: bool, note: str | None, session: int | None) -> Receipt:
+    entries = []
+    for character in several(tx, who, session):
+        if character.npc:
+            raise CampaignError(f"{character.name} is an NPC, and never in the party.", "Name a player's character.")
+        # As players know it, like the party: a roll that they could not see has brought nobody in.
+        known = tx.public(session) if character.id in tx.public(session).characters else tx.sheets(session)
+        if (character.id not in known.absent) == present:
+            cause = "was not marked away, and is in the party already" if present else "is away already"
+            raise CampaignError(f"{character.name} {cause}.", Remedy("see who is here", "character list"))
+        event = PresenceChanged(character=character.id, present=present, note=check_note(note))
+        entries.append(tx.record(event, session))
+    return tx.receipt(entries)
+
+
 @verb("summary")
 def summarise(tx: Transaction, text: str, session: int | None = None) -> Receipt:
     """Write a session's summary, for the top of its recap."""
@@ -51,11 +80,12 @@ def split_session(tx: Transaction, id: Id, title: str | None = None) -> Receipt:
 
     [first] = each(tx, [id], objection)
     history, last = tx.history(), first.session
+    absent = history.sheets(before(first.position)).absent
     while history.story.opening(last + 1):
         last += 1
     renumber(tx, {session: session + 1 for session in range(first.session + 1, last + 1)})
     moved = _move(tx, history.story, before(first.position), first.session + 1)
-    opening = _opening(title, getattr(history.opening(first.session).event, "absent", ()))
+    opening = _opening(title, absent)
     # Players see when a session began, so it must not be when a secret was logged.
     known = next(history.public().story.entries(before(first.position), end_of(first.session)), None)
     entry = tx.action.record(opening, first.session + 1, time=(known or first).time)

@@ -1,6 +1,7 @@
 """What a command is handed, and what it hands back."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import wraps
 from itertools import chain
@@ -10,8 +11,9 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from wotcampaign.app.attempts import Chances, ContestOdds
 from wotcampaign.app.history import History
 from wotcampaign.campaign.corrections import Problem
-from wotcampaign.campaign.events import Entry, Event, end_of, start_of
+from wotcampaign.campaign.events import Entry, Event
 from wotcampaign.campaign.names import Names
+from wotcampaign.campaign.places import Position, between, end_of, next_id, start_of
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import check_playing
 from wotcampaign.campaign.sheets import Character, Sheets
@@ -68,8 +70,10 @@ class Receipt(NamedTuple):
 class Transaction:
     """One action in the making: everything that it reads is up to date with everything that it has recorded."""
 
-    def __init__(self, action: Action, random: Random) -> None:
+    def __init__(self, action: Action, random: Random, logged: int | None = None) -> None:
         self.action, self._random = action, random
+        self.logged = logged or action.last_id  # the last event that is in the log for good
+        self.cursor: Position | None = None  # while there is one, events go there and not to the end of a session
         self.spoiled = False  # a command failed after recording something, and its caller carried on
 
     def history(self, players: bool = False) -> History:
@@ -78,16 +82,23 @@ class Transaction:
 
     def sheets(self, session: int | None = None) -> Sheets:
         """The sheets that a new event meets: at the end of `session`, or of the story. Read them only."""
-        return self._but_for_rolls().after(session)
+        return self._but_for_rolls().after(self.cursor or session)
 
     def public(self, session: int | None = None) -> Sheets:
-        return self._but_for_rolls(players=True).after(session)
+        return self._but_for_rolls(players=True).after(self.cursor or session)
 
     def names(self, session: int | None, secret: bool) -> Names:
-        return self._but_for_rolls().names(session, secret)
+        return self._but_for_rolls().names(self.cursor or session, secret)
 
     def character(self, sheets: Sheets, name: str) -> Character:
         return self._but_for_rolls().character(sheets, name)
+
+    def cast(self) -> list[str]:
+        return self._but_for_rolls().cast()
+
+    def reach(self, session: int | None) -> Position:
+        """How far the story has got where a new event lands."""
+        return self.cursor or end_of(self.sheets(session).session)
 
     def party(self, session: int | None) -> list[Character]:
         """The party as players know it: leaving out someone who died in secret would tell them."""
@@ -99,7 +110,7 @@ class Transaction:
 
     def require_play(self, session: int | None) -> None:
         """A roll or a call needs a session in progress, unless it names one."""
-        if session is None:
+        if session is None and self.cursor is None:
             history = self._but_for_rolls()
             number = history.now.session
             waiting = (entry for entry in reversed(self.action.pending) if entry.session == number)
@@ -114,7 +125,15 @@ class Transaction:
     def record(
         self, event: Event, session: int | None = None, secret: bool = False, at: datetime | None = None
     ) -> Entry:
-        return self.action.record(event, self.sheets(session).session, secret, at)
+        if self.cursor is None:
+            return self.action.record(event, self.sheets(session).session, secret, at)
+        self.cursor = session, place = self.place_after(self.cursor, event)
+        return self.action.record(event, session, secret, at, place=place)
+
+    def place_after(self, position: Position, event: Event, share: int = 64) -> Position:
+        """A free one, straight after. It takes a small share of the room, since more often follows."""
+        _, high = min(self.history().story.put_after(position), default=next_id(position))
+        return position[0], between(position[1], high, f"{self.action.tip}{self.action.time}{event}", share)
 
     def receipt(self, entries: Iterable[Entry], *advice: Advice) -> Receipt:
         entries = list(entries)
@@ -134,6 +153,18 @@ class Transaction:
             return command()
         finally:
             self.action.key = None
+
+    @contextmanager
+    def rehearsal(self) -> Iterator["Transaction"]:
+        """A transaction that starts from this one, and leaves no trace."""
+        self.settle()
+        projections = self.action.projections
+        try:
+            with projections.log.database.rehearsal():
+                yield Transaction(Action(projections, "rehearsal", self.action.time), Random(0), self.logged)
+        finally:
+            projections.forget()
+            projections.catch_up()
 
     def settle(self) -> None:
         self.action.flush()

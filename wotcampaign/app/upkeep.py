@@ -50,6 +50,7 @@ def restore(path: Path, log: Path, rechain: bool) -> None:
 
 
 def rebuild(file: CampaignFile, progress: Progress) -> int:
+    file.migrate()
     try:
         with file.database.transaction():
             return file.remake(progress)

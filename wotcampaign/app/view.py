@@ -2,18 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from functools import lru_cache
 from itertools import islice
 
+from wotcampaign.app import people
 from wotcampaign.app.attempts import Chances, ContestOdds, Number, chances_of, opponents
 from wotcampaign.app.history import History, Id
 from wotcampaign.app.state import State
 from wotcampaign.campaign.contests import Contest
-from wotcampaign.campaign.events import END, LAST, Entry, end_of, start_of
+from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
 from wotcampaign.campaign.names import PARTY
+from wotcampaign.campaign.places import END, LAST, end_of, start_of
 from wotcampaign.campaign.recap.chapter import Chapter, Heading, heading, read_chapter
+from wotcampaign.campaign.recap.people import Appearance, WhosWho
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.telling import Moment
@@ -62,7 +64,8 @@ class View:
         history, (first, final) = self._history, self._range(session)
         who = None if character is None else self._roller_name(character)
         if last is not None and who is None:  # begin at the session where the last few entries begin
-            tail = deque(islice(history.story.backwards(start_of(first), end_of(final)), 2 * last + 20), maxlen=1)
+            latest = (e for e in history.story.backwards(start_of(first), end_of(final)) if not e.event.backstage)
+            tail = deque(islice(latest, 2 * last + 20), maxlen=1)
             first = tail[0].session if tail else first
         told = history.telling(first, final)
         moments = (moment for entry, moment in told if who is None or self._concerns(entry, moment, who))
@@ -82,7 +85,7 @@ class View:
         history = self._history
         who = history.character(history.now, character).id
         entries = (e for e in history.story.entries(scope="sheets") if e.subject == who or e.event.opens_session)
-        return [moment for _, moment in history.teller.tell(entries, Sheets()) if moment.character]
+        return [moment for _, moment in history.teller.tell(entries, Sheets()) if moment.character and not moment.roll]
 
     def sessions(self) -> list[Moment]:
         """The moment that opens each session."""
@@ -93,9 +96,20 @@ class View:
     def search(self, text: str, *, limit: int = 50) -> list[Moment]:
         """The latest `limit` moments with these words in them, in story order."""
         history, text = self._history, check_text(text, "search", 500)
-        with nullcontext() if history.projections.are_current() else search.makeshift_index(history.story):
-            found = (moment for entry in search.search(history.story, text) for moment in history.told([entry]))
-            return list(islice(found, limit))[::-1]
+        with history.searching():
+            hits, found = filter(self._is_findable, search.all_of(history.story, text)), list[tuple[Entry, Moment]]()
+            while len(found) < limit and (entries := list(islice(hits, limit - len(found)))):
+                found += history.each_told(sorted(entries, key=lambda entry: entry.position))
+        return [moment for _, moment in sorted(found, key=lambda pair: pair[0].position)]
+
+    def seen(self, character: str) -> tuple[Appearance, Appearance] | None:
+        """The first and the last scene in which someone rolled or was named."""
+        history = self._history
+        return people.first_and_last(history, self._with_sheet(history.character(history.now, character)))
+
+    def whos_who(self) -> WhosWho:
+        """Empty of NPCs for players, until it is told of the sessions that meet them."""
+        return WhosWho(people.people(self._history), self.players)
 
     def stats(self, session: int | None = None, character: str | None = None) -> Statistics:
         history, only = self._history, None if character is None else self._roller_name(character)
@@ -153,6 +167,15 @@ class View:
         for opening in history.story.entries(start, scope="sessions"):
             entries = history.story.entries(start_of(opening.session), end_of(opening.session))
             yield read_chapter(history.teller, entries, sheets, tally)
+
+    def _is_findable(self, entry: Entry) -> bool:
+        now = self._history.now
+        if entry.event.backstage:
+            return entry.origin in now.prep
+        if not (self.players and entry.event.in_whos_who):
+            return True
+        who = now.characters[entry.subject or 0]
+        return vars(entry.event).get("text", who.known) == who.known and people.is_met(self._history, who)
 
     def _with_sheet(self, who: Character) -> Character:
         if self.players and who.npc:

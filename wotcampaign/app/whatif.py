@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wotcampaign.app.history import History
-from wotcampaign.campaign.events import END, START, end_of, start_of
 from wotcampaign.campaign.house_rules import set_rule
 from wotcampaign.campaign.names import did_you_mean, near
+from wotcampaign.campaign.places import END, START, end_of, start_of
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.statistics import Statistics, statistics
 from wotcampaign.campaign.tally import Tally

@@ -1,5 +1,7 @@
 """Pools, counters and items."""
 
+from collections.abc import Iterable
+
 from wotcampaign.campaign.changes import parse_change, require_held
 from wotcampaign.campaign.events import Entry, Telling
 from wotcampaign.campaign.facts import fact_label
@@ -7,7 +9,9 @@ from wotcampaign.campaign.names import Names, held_names, refuse_lookalike
 from wotcampaign.campaign.sheet_changes import SheetChanged, ValueChanged
 from wotcampaign.campaign.sheets import Character, Item, Pool, Sheets
 from wotcampaign.errors import CampaignError, Remedy
-from wotcampaign.text import name_key, parse_number
+from wotcampaign.text import as_word, is_number, name_key, parse_number
+
+_USUAL = {"health": True, "hp": True, "xp": False, "coin": False}  # never skills; and whether each has a maximum
 
 
 class PoolChanged(ValueChanged):
@@ -15,10 +19,16 @@ class PoolChanged(ValueChanged):
 
     to: int | None = None
     by: int | None = None
-    maximum: int | None = None  # with none of the three, the pool leaves the sheet
+    maximum: int | None = None
+    full: bool = False  # with none of the four, the pool leaves the sheet
 
     def change(self, character: Character, sheets: Sheets, entry: Entry) -> str | None:
         key = name_key(self.name)
+        if self.full:
+            if (pool := character.pools.get(key)) is None or pool.maximum is None:
+                return f"{character.name} has no {self.name} with a maximum"
+            character.pools[key] = pool._replace(value=pool.maximum)
+            return None
         if self.to is None and self.by is None and self.maximum is None:
             return None if character.pools.pop(key, None) else f"{character.name} has no {self.name}"
         if key not in character.pools and (self.by or 0) < 0:
@@ -33,9 +43,21 @@ class PoolChanged(ValueChanged):
     def retyped(self, names: Names, character: Character, text: str, new: bool) -> ValueChanged:
         return change_pool(names, character, text, new)
 
+    def tell(self, telling: Telling) -> str:
+        if not self.full:
+            return super().tell(telling)
+        who = self.concerns(telling)
+        return f"{who} is restored: {telling.changes[0]}" if telling.changes else f"{who} rests, at full {self.name}"
+
 
 def change_pool(names: Names, character: Character, text: str, new: bool) -> PoolChanged:
     said = parse_change(text, "Health=12/12 or Health-=3")
+    if said.fills:
+        require_held(character, said, [pool.name for pool in character.pools.values()], "pool")
+        if not can_fill(character, text):
+            give = Remedy("give it one", f"character pool {as_word(character.name)} {as_word(said.name)}=/MAXIMUM")
+            raise CampaignError(f"{character.name}'s {said.name} has no maximum.", give)
+        return PoolChanged(character=character.id, name=character.pools[name_key(said.name)].name, full=True)
     if said.removes or (said.operator != "=" and said.step() < 0):
         require_held(character, said, [pool.name for pool in character.pools.values()], "pool")
     elif not new:
@@ -55,6 +77,37 @@ def change_pool(names: Names, character: Character, text: str, new: bool) -> Poo
             f"A pool runs from 0 to its maximum. Set both with {said.name}=VALUE/MAXIMUM.",
         )
     return PoolChanged(character=character.id, name=said.name, to=to, maximum=maximum)
+
+
+def can_fill(character: Character, text: str) -> bool:
+    pool = character.pools.get(name_key(text.partition("=")[0]))
+    return pool is not None and pool.maximum is not None
+
+
+def starting_pools(
+    names: Names, texts: Iterable[str], npc: bool, new: bool, had: tuple[Pool, ...] = ()
+) -> tuple[tuple[Pool, ...], list[str]]:
+    """The pools among a new sheet's `NAME=VALUE`s, and the texts that are left, which are traits."""
+    known = names.sheets if npc or names.secret else names.public
+    usual = _USUAL | {
+        key: pool.maximum is not None for who in known.characters.values() for key, pool in who.pools.items()
+    }
+    sheet, traits = Character(0, "", None, npc, None, pools={name_key(pool.name): pool for pool in had}), []
+    for text in texts:
+        said = parse_change(text, names.sheets.example_trait)
+        key = name_key(said.name)
+        if said.operator != "=" or not ("/" in said.value or (key in usual and key not in known.trait_names())):
+            traits.append(text)
+            continue
+        full = (
+            f"/{said.value}" if usual.get(key) and is_number(said.value) else ""
+        )  # Health=8, like the others', is 8/8
+        event = change_pool(names, sheet, text + full, new)
+        spelled = next((name for name in held_names(known, "pools") if name_key(name) == key), event.name)
+        sheet.pools[key] = Pool(spelled, event.to or 0, event.maximum)
+        if said.removes:
+            del sheet.pools[key]
+    return tuple(sheet.pools.values()), traits
 
 
 class ItemChanged(ValueChanged):

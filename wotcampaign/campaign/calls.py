@@ -21,6 +21,9 @@ class DifficultyCalled(Event):
         sheets.close_calls(entry.secret)
         sheets.calls += (OpenCall(entry.origin, self.trait, self.difficulty, self.note, bool(entry.secret)),)
 
+    def words(self) -> tuple[list[str], list[str]]:
+        return list(filter(None, (self.note, self.note and self.trait))), []
+
     def label(self, telling: Telling) -> str:
         return "The call"
 

@@ -23,6 +23,10 @@ class Said(NamedTuple):
     def removes(self) -> bool:
         return self.operator == "=" and name_key(self.value) == REMOVE
 
+    @property
+    def fills(self) -> bool:
+        return self.operator == "=" and name_key(self.value) in ("max", "maximum", "full")
+
     def step(self, limit: int = limits.NUMBER) -> int:
         return parse_number(self.value, "amount", limit) * (-1 if self.operator == "-=" else 1)
 

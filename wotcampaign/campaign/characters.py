@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from wotcampaign.campaign.belongings import starting_pools
 from wotcampaign.campaign.edits import Edits
 from wotcampaign.campaign.events import Entry, Event, Telling
 from wotcampaign.campaign.names import PARTY, Names
 from wotcampaign.campaign.sheet_changes import SheetChanged
-from wotcampaign.campaign.sheets import Character, Sheets, Trait
+from wotcampaign.campaign.sheets import Character, Pool, Sheets, Trait
 from wotcampaign.campaign.traits import starting_traits
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.rules.ruleset import Rating, rating_label
@@ -23,10 +24,18 @@ class CharacterAdded(Event):
 
     name: str
     traits: tuple[tuple[str, Rating], ...] = ()
+    pools: tuple[Pool, ...] = ()
     player: str | None = None
     npc: bool = False
     description: str | None = None
     veiled: bool = False  # never stored: an NPC as players get it, a name with no sheet
+
+    @property
+    def in_whos_who(self) -> bool:
+        return self.veiled
+
+    def words(self) -> tuple[list[str], list[str]]:
+        return [self.name], [*super().words()[0][1:], *dict(self.traits), *(pool.name for pool in self.pools)]
 
     def subject(self, origin: int) -> int:
         return origin
@@ -36,16 +45,25 @@ class CharacterAdded(Event):
         default = sheets.ruleset.default_rating
         unstated = [(domain, default) for domain in sheets.domains if default is not None and not self.veiled]
         character.traits = {name_key(name): Trait(name, rating) for name, rating in (*unstated, *self.traits)}
+        character.pools = {name_key(pool.name): pool for pool in self.pools}
         sheets.characters[entry.origin] = character
 
     def tell(self, telling: Telling) -> str:
-        traits = ", ".join(f"{trait} {rating_label(rating)}" for trait, rating in self.traits)
+        if self.veiled:
+            return f"{self.concerns(telling)}, an NPC"
+        traits = ", ".join(
+            [
+                *(f"{trait} {rating_label(rating)}" for trait, rating in self.traits),
+                *(f"{pool.name} {pool.level}" for pool in self.pools),
+            ]
+        )
         role = " as an NPC" if self.npc else f", played by {self.player}" if self.player else ""
-        return "" if self.veiled else f"{self.name} joins{role}{': ' + traits if traits else ''}"
+        return f"{self.name} joins{role}{': ' + traits if traits else ''}"
 
     def amend(self, edits: Edits, names: Names) -> Event:
-        traits = starting_traits(names, edits.values or (), edits.new, self.traits)
-        return self.but(traits=traits, npc=self.npc if edits.npc is None else edits.npc)
+        pools, texts = starting_pools(names, edits.values or (), self.npc, edits.new, self.pools)
+        traits = starting_traits(names, texts, edits.new, self.traits)
+        return self.but(traits=traits, pools=pools, npc=self.npc if edits.npc is None else edits.npc)
 
 
 class CharacterRenamed(SheetChanged):
@@ -56,7 +74,7 @@ class CharacterRenamed(SheetChanged):
     name: str
 
     def change(self, character: Character, sheets: Sheets, entry: Entry) -> None:
-        character.name = self.name
+        character.name, character.former = self.name, (*character.former, character.name)
 
     def tell(self, telling: Telling) -> str:
         return f"{telling.changes[0].before if telling.changes else self.name} is now known as {self.name}"
@@ -73,6 +91,29 @@ class CharacterDescribed(SheetChanged):
 
     def tell(self, telling: Telling) -> str:
         return f"{self.concerns(telling)}: {self.description or 'no description'}"
+
+
+class CharacterKnown(SheetChanged):
+    """What players know of an NPC. A description is the GM's own."""
+
+    type = "character_known"
+    amends = ("character", "text")
+    in_the_story = True
+
+    text: str | None = None
+
+    @property
+    def in_whos_who(self) -> bool:
+        return True
+
+    def change(self, character: Character, sheets: Sheets, entry: Entry) -> None:
+        character.known = self.text
+
+    def label(self, telling: Telling) -> str:
+        return f"What players know of {self.concerns(telling)}"
+
+    def tell(self, telling: Telling) -> str:
+        return self.text or "Only the name"
 
 
 class PlayerChanged(SheetChanged):

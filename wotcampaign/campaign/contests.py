@@ -13,6 +13,10 @@ class Contest(Event):
     rolls: tuple[int, int]
 
     @property
+    def bears_on_sheets(self) -> bool:
+        return False
+
+    @property
     def needs(self) -> tuple[int, ...]:
         return self.rolls
 

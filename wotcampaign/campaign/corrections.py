@@ -6,6 +6,7 @@ from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.characters import CharacterAdded
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.house_rules import HouseRuleSet
+from wotcampaign.campaign.places import START
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.stance import chances
@@ -17,8 +18,12 @@ Problem = tuple[Entry, str]
 def misfits(story: Iterable[Entry], find: Callable[[int], Entry], last_id: int) -> Iterator[Problem]:
     """What is wrong in a whole story that no decision has vouched for."""
     sessions, characters = set[int](), set[int | None]([None])
+    reached = START
     for entry in story:
         event = entry.event
+        if entry.position == reached and not event.opens_session:
+            yield entry, "another event has its place"
+        reached = entry.position
         if event.opens_session:
             if entry.session in sessions:
                 yield entry, f"session {entry.session} starts twice"

@@ -22,6 +22,7 @@ class Edits(NamedTuple):
     outcome: str | None = None
     reason: str | None = None
     regrade: bool | None = None
+    answer: str | None = None
     values: tuple[str, ...] | None = None
     absent: tuple[str, ...] | None = None
     new: bool = False

@@ -10,20 +10,17 @@ from pydantic import BaseModel, ConfigDict
 from wotcampaign.campaign.edits import WORDING, Edits
 from wotcampaign.campaign.facts import Change
 from wotcampaign.campaign.names import Names
+from wotcampaign.campaign.places import Position
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import listed
 
-Position = tuple[int, int]  # a session, and a place in it
-LAST = 2**40
-START: Position = (-1, 0)
-END: Position = (LAST, LAST)
-
 # An entry is live, or struck out by `void`, or taken back by `undo` as if it had never been.
 LIVE, VOIDED, UNDONE = 0, 1, 2
 
 
+_WRITTEN = ("name", "title", "text", "summary", "description", "player", "note")
 KINDS: dict[str, type["Event"]] = {}
 
 
@@ -40,6 +37,7 @@ class Event(BaseModel):
     opens_session: ClassVar[bool] = False
     can_be_secret: ClassVar[bool] = True
     bears_on_rolls: ClassVar[bool] = False
+    backstage: ClassVar[bool] = False  # the GM's own, and told in no story
 
     note: str | None = None
     starred: bool = False
@@ -68,6 +66,20 @@ class Event(BaseModel):
         return self
 
     @property
+    def bears_on_sheets(self) -> bool:
+        """If not, the Sheets fold never reads it. `SCOPES` in store/log.py says the same in SQL."""
+        return True
+
+    @property
+    def in_whos_who(self) -> bool:
+        """Players learn it by looking up someone whom they have met, and not from the story."""
+        return False
+
+    def words(self) -> tuple[list[str], list[str]]:
+        """What `search` finds it by; and more, which counts only for those who get the event whole."""
+        return list(filter(None, map(vars(self).get, _WRITTEN))), []
+
+    @property
     def needs(self) -> tuple[int, ...]:
         """The earlier entries without which this one makes no sense."""
         return ()
@@ -90,6 +102,9 @@ class Event(BaseModel):
 
         changes = {name: new for name in self.ids if (new := replaced(old := getattr(self, name))) != old}
         return self.but(**changes) if changes else self
+
+    def usual_place(self, origin: int) -> int:
+        return 0 if self.opens_session else origin
 
     def subject(self, origin: int) -> int | None:
         """The character that it is about."""
@@ -122,6 +137,7 @@ class Entry(NamedTuple):
     id: int
     origin: int  # the id of its first version: what users type, and what other events refer to
     session: int
+    place: float  # 0 for a session's opening, which after a split is logged later than what it opens
     at: str  # UTC
     utc_offset: int  # minutes
     secret: bool
@@ -130,8 +146,7 @@ class Entry(NamedTuple):
 
     @property
     def position(self) -> Position:
-        # A session's opening comes first even when it was logged later, as it is after a split.
-        return (self.session, 0 if self.event.opens_session else self.origin)
+        return self.session, self.place
 
     @property
     def time(self) -> datetime:
@@ -164,15 +179,3 @@ def stamp(time: datetime) -> tuple[str, int]:
     """An aware time as an entry's `at` and `utc_offset`."""
     offset = time.utcoffset() or timedelta()
     return (time - offset).isoformat(timespec="seconds")[:19] + "Z", offset // timedelta(minutes=1)
-
-
-def before(position: Position) -> Position:
-    return (position[0], position[1] - 1)
-
-
-def start_of(session: int) -> Position:
-    return before((session, 0))
-
-
-def end_of(session: int) -> Position:
-    return (session, LAST)

@@ -10,7 +10,7 @@ Facts = dict[tuple[str, str], str]  # (kind, name) to the value as it is shown
 
 
 class Change(NamedTuple):
-    kind: str  # "name", "player", "status", "description", "trait", "pool", "item" or "condition"
+    kind: str  # "name", "player", "status", "description", "known", "trait", "pool", "item" or "condition"
     name: str
     before: str | None  # None when it was not on the sheet
     after: str | None
@@ -30,14 +30,12 @@ def facts(character: Character | None) -> Facts:
         "player": character.player,
         "status": character.status,
         "description": character.description,
+        "known": character.known,
     }
     return {
         **{(kind, kind.capitalize()): value for kind, value in about.items() if value},
         **{("trait", name): rating_label(rating) for name, rating, _ in character.traits.values()},
-        **{
-            ("pool", name): f"{value}" if most is None else f"{value}/{most}"
-            for name, value, most in character.pools.values()
-        },
+        **{("pool", pool.name): pool.level for pool in character.pools.values()},
         **{("item", name): str(quantity) for name, quantity in character.items.values()},
         **{("condition", c.name): effect_label(c.modifier, c.steps, c.trait) for c in character.conditions.values()},
     }
@@ -70,7 +68,7 @@ def diff(before: Sheets, after: Sheets) -> list[tuple[Character, tuple[Change, .
 
 def sheet_json(character: Character) -> dict[str, Any]:
     return {
-        **{name: getattr(character, name) for name in ("name", "player", "npc", "status", "description")},
+        **{name: getattr(character, name) for name in ("name", "player", "npc", "status", "description", "known")},
         "traits": {name: rating for name, rating, _ in character.traits.values()},
         "pools": {name: {"value": value, "maximum": maximum} for name, value, maximum in character.pools.values()},
         "items": dict(character.items.values()),

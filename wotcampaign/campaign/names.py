@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from wotcampaign.campaign.difficulties import check_trait_name
@@ -91,13 +92,20 @@ class Names(NamedTuple):
     is_hidden: Callable[[int], bool]
     secret: bool
 
+    def with_walk_ons(self) -> "Names":
+        """For reading a roll, in which they can be named like anyone else."""
+        if not (walk_ons := {who.id: who for who in self.sheets.remembered(secret=True)}):
+            return self
+        sheets = replace(self.sheets, characters=self.sheets.characters | walk_ons)
+        return self._replace(sheets=sheets, is_hidden=lambda id: id > 0 and self.is_hidden(id))
+
     def traits(self, who: Character | None = None) -> list[str]:
         """The traits that the start of a word may stand for."""
         known = self.sheets if self._unseen(who) else self.public
         names = {name_key(call.trait): call.trait for call in known.calls if call.trait} | known.trait_names()
         # An NPC's sheet is not shown, but they roll in the open with whatever on it is no secret.
         own = {key: t.name for key, t in who.traits.items() if not any(map(self.is_hidden, t.sources))} if who else {}
-        return list((own | names).values())
+        return list(filter(None, (own | names).values()))
 
     def held(self, who: Character | None, kind: str) -> list[str]:
         """Likewise for "pools", "items" or "conditions", on anyone's sheet."""
@@ -140,7 +148,7 @@ class Names(NamedTuple):
         return self.public.trait_names().get(name_key(trait), trait)
 
     def _unseen(self, who: Character | None) -> bool:
-        return self.secret or (who is not None and self.is_hidden(who.id))
+        return self.secret or (who is not None and who.has_sheet and self.is_hidden(who.id))
 
 
 def held_names(sheets: Sheets, kind: str) -> list[str]:

@@ -7,7 +7,7 @@ from wotcampaign.campaign.effects import parse_effect
 from wotcampaign.campaign.events import Entry, Event, Telling
 from wotcampaign.campaign.names import Names, find_character, matches, pick
 from wotcampaign.campaign.roll_view import RollView
-from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.campaign.sheets import Character, Sheets, WalkOn
 from wotcampaign.campaign.stance import Modifier, Stance, missing_rating, take_stance
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.rules.outcomes import FAILURES, OUTCOMES, SUCCESSES
@@ -62,7 +62,12 @@ class Roll(Event):
     # The GM's ruling stands beside the dice's own outcome, which luck is measured by.
     ruling: str | None = None
     reason: str | None = None
+    arrives: bool = False  # its character was away, and this brings them in
     veiled: bool = False  # never stored: set by redaction
+
+    @property
+    def bears_on_sheets(self) -> bool:
+        return self.arrives or self.npc is not None
 
     @property
     def needs(self) -> tuple[int, ...]:
@@ -89,7 +94,14 @@ class Roll(Event):
         return self.npc or sheets.characters[self.character or 0].name
 
     def apply(self, sheets: Sheets, entry: Entry) -> None:
-        pass
+        if self.arrives and self.character and not entry.secret:
+            sheets.mark(self.character, present=True)
+        if self.npc and self.stated is not None:
+            sheets.remember(WalkOn(self.npc, self.trait, self.stated, bool(entry.secret)))
+
+    def words(self) -> tuple[list[str], list[str]]:
+        words = list(filter(None, (self.npc, self.note, self.trait))) if self.npc or self.note else []
+        return words, [self.reason] if self.reason else []
 
     def concerns(self, telling: Telling) -> str:
         return self.roller(telling.now)
@@ -222,5 +234,5 @@ def make_roll(
         modifiers=stance.modifiers, uses=stance.uses, escapes=stance.escapes, source=source, dice=dice, said=said,
         call=call, difficulty=difficulty, dropped=grade.dropped, sum=grade.sum, total=grade.total, margin=grade.margin,
         outcome=grade.outcome, omen=grade.omen, automatic=grade.automatic, odds=grade.odds, mean=grade.mean,
-        variance=grade.variance, note=note,
+        variance=grade.variance, note=note, arrives=stance.character in sheets.absent,
     )  # fmt: skip

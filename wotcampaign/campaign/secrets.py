@@ -28,7 +28,9 @@ class Redactor:
                 return entry
             if not event.dice:
                 return None
-            shown = event.model_dump(include={"character", "npc", "trait", "source", "dice", "note", "starred"})
+            shown = event.model_dump(
+                include={"character", "npc", "trait", "source", "dice", "note", "starred", "arrives"}
+            )
             return entry._replace(event=Roll(**shown, veiled=True))
         if isinstance(event, DifficultyCalled):
             self._hidden[entry.origin] = False  # saves looking it up for the rolls that answer it
@@ -40,7 +42,7 @@ class Redactor:
 
     def is_secret(self, entry: Entry) -> bool:
         """Marked secret, or about something that is, as is all that a secret character does."""
-        return bool(entry.secret) or any(map(self.is_hidden, entry.event.needs))
+        return bool(entry.secret) or entry.event.backstage or any(map(self.is_hidden, entry.event.needs))
 
     def is_veiled(self, roll: Roll) -> bool:
         """Whether the roll's result would give away a secret call, change or condition."""

@@ -40,7 +40,8 @@ class SessionStarted(Boundary):
 
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         sheets.session, sheets.session_title, sheets.session_open = entry.session, self.title, True
-        sheets.absent, sheets.scene, sheets.calls = self.absent, None, ()
+        sheets.absent, sheets.scene, sheets.calls, sheets.walk_ons = self.absent, None, (), {}
+        sheets.number_prep(sheets.prep.values())
 
     def tell(self, telling: Telling) -> str:
         absent = listed(telling.now.characters[who].name for who in self.absent if who in telling.sheets.characters)
@@ -127,6 +128,8 @@ def check_playing(sheets: Sheets, now: datetime, newest_first: Iterable[Entry]) 
     # and past what is too old, which may only have been typed up later with --when.
     limit, too_old = timedelta(hours=sheets.house.idle_hours), []
     for entry in newest_first if limit else ():
+        if entry.event.backstage:
+            continue
         then = entry.time
         if then.time() == time.min:  # only the day was given
             then += timedelta(days=1)

@@ -1,5 +1,6 @@
 """The Sheets fold: every character, and the state of the table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
@@ -23,6 +24,10 @@ class Pool(NamedTuple):
     name: str
     value: int
     maximum: int | None
+
+    @property
+    def level(self) -> str:
+        return f"{self.value}" if self.maximum is None else f"{self.value}/{self.maximum}"
 
 
 class Item(NamedTuple):
@@ -57,6 +62,22 @@ class OpenThread(NamedTuple):
     text: str
 
 
+class WalkOn(NamedTuple):
+    """What someone with no sheet has rolled with."""
+
+    name: str
+    trait: str | None
+    rating: Rating
+    secret: bool
+
+
+class Prepared(NamedTuple):
+    origin: int
+    number: int  # which it keeps while others are played, so that a list on the screen stays true
+    text: str
+    hidden: bool
+
+
 @dataclass(slots=True)
 class Character:
     """One sheet. Its dicts are keyed by `name_key`."""
@@ -73,6 +94,12 @@ class Character:
     conditions: dict[str, Condition] = field(default_factory=dict)
     # Remembered because a roll that escapes a condition gives away that it was lifted.
     lifted: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
+    former: tuple[str, ...] = ()  # names
+    known: str | None = None  # what players know of an NPC
+
+    @property
+    def has_sheet(self) -> bool:
+        return self.id > 0
 
     def copy(self) -> "Character":
         return _with_own_dicts(self)
@@ -102,6 +129,8 @@ class Sheets:
     scene: str | None = None
     calls: tuple[OpenCall, ...] = ()  # at most a public one and a secret one, oldest first
     threads: dict[int, OpenThread] = field(default_factory=dict)
+    walk_ons: dict[str, WalkOn] = field(default_factory=dict)  # this session's, oldest first
+    prep: dict[int, Prepared] = field(default_factory=dict)
 
     def apply(self, entry: Happening) -> str | None:
         return entry.apply(self)
@@ -150,12 +179,33 @@ class Sheets:
         for character in self.characters.values():
             for key, trait in character.traits.items():
                 names.setdefault(key, trait.name)
+        names.pop("", None)  # a walk-on's rating for anything
         return names
 
     def difficulty_label(self, difficulty: int) -> str:
         label = f"{self.ruleset.difficulty_prefix}{difficulty}"
         name = next((name for name, value in self.difficulties.items() if value == difficulty), None)
         return f"{name} {label}" if name else label
+
+    def mark(self, character: int, present: bool) -> None:
+        self.absent = (*(id for id in self.absent if id != character), *([] if present else [character]))
+
+    def remember(self, walk_on: WalkOn) -> None:
+        key = f"{walk_on.secret} {name_key(walk_on.name)}\n{name_key(walk_on.trait or '')}"
+        self.walk_ons.pop(key, None)
+        self.walk_ons[key] = walk_on
+
+    def remembered(self, secret: bool) -> list[Character]:
+        """This session's walk-ons, as if they had sheets. With `secret`, from the secret rolls too."""
+        found, taken = dict[str, Character](), set(map(name_key, self.character_names())) if self.walk_ons else ()
+        for name, trait, rating, is_secret in self.walk_ons.values():
+            if (secret or not is_secret) and (key := name_key(name)) not in taken:
+                who = found.setdefault(key, Character(-len(found), name, None, True, None))
+                who.traits[name_key(trait or "")] = Trait(trait or "", rating)
+        return list(found.values())
+
+    def number_prep(self, lines: Iterable[Prepared]) -> None:
+        self.prep = {line.origin: line._replace(number=number) for number, line in enumerate(lines, 1)}
 
     def close_calls(self, secret: bool) -> None:
         """Players would notice if something secret closed the public call."""

@@ -56,15 +56,17 @@ def take_stance(
     """Read the sheet and its conditions. The rating is None if neither the sheet nor the GM gives one."""
     sheet = Character(0, who, None, True, None) if isinstance(who, str) else who
     rating, sources = sheets.ruleset.default_rating if stated is None else stated, tuple[int, ...]()
-    if stated is None and trait and (written := sheet.traits.get(name_key(trait))):
+    written = sheet.traits.get(name_key(trait or "")) or sheet.traits.get("")  # a walk-on may have one for anything
+    if stated is None and written:
         _, rating, sources = written
+        stated = None if sheet.has_sheet else rating
     bearing = [condition for condition in sheet.conditions.values() if condition.bears_on(trait)]
     if rating is not None and (steps := own.steps + sum(condition.steps for condition in bearing)):
         rating = sheets.ruleset.shift(rating, steps)
     lifted = (old for old in chain(*sheet.lifted.values()) if old.bears_on(trait))
     return Stance(
-        character=None if isinstance(who, str) else who.id,
-        npc=who if isinstance(who, str) else None,
+        character=sheet.id if sheet.has_sheet else None,
+        npc=None if sheet.has_sheet else sheet.name,
         trait=trait,
         rating=rating,
         stated=stated,

@@ -48,6 +48,7 @@ class Roller:
     highest_total: int | None = None
     best_margin: int | None = None
     worst_margin: int | None = None
+    first_session: int = 0
     last_session: int = 0
     last_turn: int = 0  # how many rolls the table had made by this roller's latest
 
@@ -79,7 +80,9 @@ class Tally:
 
     def count(self, roll: Roll, session: int) -> None:
         key, trait = line_key(roll)
-        roller = self.rollers.get(key) or self.rollers.setdefault(key, Roller(roll.character, roll.npc))
+        roller = self.rollers.get(key) or self.rollers.setdefault(
+            key, Roller(roll.character, roll.npc, first_session=session)
+        )
         line = roller.lines.get(trait) or roller.lines.setdefault(trait, Line(roll.trait))
         self.rolls += 1
         line.rolls += 1

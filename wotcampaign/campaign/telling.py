@@ -31,6 +31,7 @@ class Moment(NamedTuple):
     changes: tuple[Change, ...]
     roll: RollView | None
     event: Event  # for players, with its ids left out
+    sequels: tuple["Moment", ...] = ()  # in a recap: a roll's boon, or which way it went
 
     @property
     def time(self) -> datetime:
@@ -42,7 +43,7 @@ class Moment(NamedTuple):
         if self.roll:
             return {**document, **self.roll.json(), "veiled": self.veiled}
         details = {name: getattr(self.event, name) for name in self.event.details}
-        return document | (details or {"changes": [change._asdict() for change in self.changes]})
+        return document | details | {"changes": [change._asdict() for change in self.changes]}
 
 
 class Teller:
@@ -63,7 +64,10 @@ class Teller:
             if entry.session != session:
                 session, anchors = entry.session, {}
             answers = tuple([anchors[origin] for origin in entry.event.answers if origin in anchors])
-            if moment := self.describe(entry, sheets, f"s{session}-{len(anchors)}", answers):
+            if isinstance(entry.event, Roll):  # told alone, a roll leaves the sheets as they are
+                entry.apply(sheets)
+            moment = self.describe(entry, sheets, f"s{session}-{len(anchors)}", answers)
+            if moment and (moment.roll or not (entry.event.backstage or (self.players and entry.event.in_whos_who))):
                 anchors[entry.origin] = moment.anchor
                 yield entry, moment
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from wotcampaign import files
-from wotcampaign.app.campaign import Campaign
+from wotcampaign.api import Campaign
 from wotcampaign.app.pages import save_recap
 from wotcampaign.cli.play.evening import run_script
 from wotcampaign.cli.workspace import Workspace

@@ -51,7 +51,8 @@ def show_raw(rows: Iterable[dict[str, Any]], as_json: bool) -> None:
 
 def show_moment(moment: Moment, fanfare: bool = False) -> None:
     id = paint(f"#{moment.id}".ljust(5), "faint") + " " if moment.id else INDENT
-    marks = [mark for mark, on in (("secret", moment.secret), ("veiled", moment.veiled and not moment.secret)) if on]
+    secret = vars(moment.event).get("hidden", False) if moment.event.backstage else moment.secret  # once it is played
+    marks = [mark for mark, on in (("secret", secret), ("veiled", moment.veiled and not moment.secret)) if on]
     tail = "".join(paint(f" [{mark}]", "secret") for mark in marks) + (
         paint(" ★", "critical") if moment.starred else ""
     )
@@ -73,10 +74,9 @@ def _plain_lines(moment: Moment) -> list[str]:
     line = (paint(lead, "strong") + " " if lead else "") + paint(
         moment.text, "strong" if moment.type in _HEADINGS else ""
     )
-    if not moment.event.opens_session:
-        return [line]
-    summary = getattr(moment.event, "summary", None)
-    return [line + paint(f"  {moment.time:%Y-%m-%d}", "faint"), *([paint(summary)] if summary else [])]
+    date = paint(f"  {moment.time:%Y-%m-%d}", "faint") if moment.event.opens_session else ""
+    more = vars(moment.event).get("description" if moment.type == "character_added" else "summary")
+    return [line + date, *([paint(more)] if more else [])]
 
 
 def _roll_lines(moment: Moment, roll: RollView) -> list[str]:

@@ -15,10 +15,18 @@ def reply(file: CampaignFile, order: Order, receipt: Receipt) -> None:
         if order.params["as_json"]:
             return print_json(receipt.odds.brief() if receipt.odds and not receipt.moments else receipt.json())
         show_receipt(receipt)
-        if order.name == "session start":
+        if (
+            order.name != "session split"
+            and not receipt.heading
+            and any(m.event.opens_session for m in receipt.moments)
+        ):
             from wotcampaign.cli.sheets import show_brief
 
             show_brief(file.view())
+        elif order.name == "prep move":
+            from wotcampaign.cli.sheets import show_prep
+
+            show_prep(file.history().now)
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -13,7 +13,14 @@ _SHARED, _OWN = "wotcampaign.commands.", "wotcampaign.cli.commands."
 # The sections of the help, each with the modules that declare its commands.
 SECTIONS = {
     "Starting": (_OWN + "starting", _SHARED + "character"),
-    "At the table": (_OWN + "play", _SHARED + "session", _SHARED + "rolling", _OWN + "odds", _SHARED + "story"),
+    "At the table": (
+        _OWN + "play",
+        _SHARED + "session",
+        _SHARED + "rolling",
+        _OWN + "odds",
+        _SHARED + "story",
+        _SHARED + "prep",
+    ),
     "Correcting": (_SHARED + "correcting",),
     "Looking back": (_OWN + "reading", _OWN + "stats", _OWN + "publishing"),
     "Keeping": (_OWN + "import_", _OWN + "upkeep"),
@@ -37,6 +44,8 @@ class Root(Commands):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if [word.lower().rstrip(",.…") for word in args[:2]] in (["yes", "but"], ["no", "but"]):
+            args = ["cost", f"--{args[0].lower().rstrip(',.…')}", *args[2:]]
         if not args[0].startswith("-") and not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
             from difflib import get_close_matches
 

@@ -7,26 +7,31 @@ from wotcampaign.app.view import View
 from wotcampaign.campaign.difficulties import call_label
 from wotcampaign.campaign.facts import Change, fact_label, facts
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.cli.output import paint, say
+from wotcampaign.cli.output import paint, program, say
 
 SECRET = " [secret]"
 _KINDS = {"trait": "", "pool": "", "item": "Carries: ", "condition": "Conditions: "}
 
 
-def role(character: Character) -> str:
-    words = ("NPC" if character.npc else character.player, character.status != "active" and character.status)
+def role(state: State, character: Character) -> str:
+    status = character.status if character.status != "active" else "away" * (character.id in state.sheets.absent)
+    words = ("NPC" if character.npc else character.player, status)
     return ", ".join(word for word in words if word)
 
 
 def show_sheet(state: State, character: Character) -> None:
     hidden = state.is_secret(character)
     secrets = set() if hidden else state.secrets(character)
-    about = f" ({role(character)})" if role(character) else ""
+    about = f" ({words})" if (words := role(state, character)) else ""
     concealed = hidden or any(kind in ("name", "player", "status") for kind, _ in secrets)
     say(paint(character.name, "strong") + paint(about) + paint(SECRET if concealed else "", "secret"))
     if character.description:
         mark = paint(SECRET if ("description", "Description") in secrets else "", "secret")
         say("  " + paint(character.description, "faint").replace("\n", "\n  ") + mark)
+    if character.known:
+        told = state.public.characters.get(character.id)
+        mark = paint("" if hidden or (told and told.known == character.known) else SECRET, "secret")
+        say(f"  Players know: {paint(character.known)}{mark}".replace("\n", "\n  "))
     for kind, lead in _KINDS.items():
         labels = [
             paint(fact_label(*key, value)) + paint(SECRET if key in secrets else "", "secret")
@@ -64,6 +69,12 @@ def show_threads(state: State) -> None:
         say(f"{id} {paint(' '.join(thread.text.split()))}{since}{mark}")
 
 
+def show_prep(sheets: Sheets) -> None:
+    for line in sheets.prep.values():
+        text = paint(line.text).replace("\n", "\n      ")
+        say(f"{paint(f'{line.number:>4} ', 'strong')} {text}{paint(SECRET if line.hidden else '', 'secret')}")
+
+
 def show_brief(view: View) -> None:
     """What the GM should have in mind as a session starts."""
     state = view.state()
@@ -84,3 +95,6 @@ def show_brief(view: View) -> None:
     ]
     if conditions:
         say("\n      ".join([paint("Standing conditions", "strong"), *conditions]))
+    if state.sheets.prep:
+        say(paint("Prepared", "strong") + paint(f"  {program()} next plays the first".replace("   ", "  "), "faint"))
+        show_prep(state.sheets)

@@ -32,8 +32,12 @@ class Workspace:
 
             self._file = CampaignFile.open(self.path or _only_campaign())
             self._file.clock = lambda: self.when or datetime.now().astimezone()
+            self._file.on_migration = lambda news: say(paint(news, "faint"), err=True)
             self._opened = self._warned = self._file.log.last_id() if self.in_play else 0
         return self._file
+
+    def cast(self) -> list[str]:
+        return self.file.history().cast()
 
     def submit(self, order: "Order") -> None:
         """Carry it out and show the reply. In a shell with someone at the keys, a doubt is asked about here."""

@@ -9,7 +9,9 @@ from typing import Any
 
 import click
 
-MODULES = tuple(f"{__name__}.{name}" for name in ("rolling", "story", "character", "session", "correcting", "rules"))
+MODULES = tuple(
+    f"{__name__}.{name}" for name in ("rolling", "story", "character", "session", "prep", "correcting", "rules")
+)
 
 
 class Commands(click.Group):

@@ -39,7 +39,9 @@ def character() -> None:
 @click.argument("traits", metavar="[TRAIT=VALUE]...", nargs=-1, type=options.TRAITS)
 @click.option("--player", type=options.PROSE, metavar="NAME", help="Who plays them.")
 @click.option("--npc", is_flag=True, help="The GM's character: players do not see the sheet.")
-@click.option("--description", type=options.PROSE, help="A line or two about them.")
+@click.option("--description", type=options.PROSE, help="A line or two about them. An NPC's is yours alone.")
+@click.option("--known", type=options.PROSE, help="What players know of an NPC.")
+@click.option("--count", metavar="N", type=int, help="Add NAME 1 to NAME N, all alike.")
 @click.option("--several", is_flag=True, help="NAME is several names, with commas between.")
 @options.new
 @_changes
@@ -47,7 +49,10 @@ def character() -> None:
 def add(
     tx: "Transaction", name: str, traits: tuple[str, ...], several: bool, as_typed: bool, **given: Any
 ) -> "Receipt":
-    """Add a character: Mara Climbing=12, or Bran Body=trained."""
+    """Add a character: Mara Climbing=12, or Bran Body=trained.
+
+    A pool can be given too: Health=10/10.
+    """
     from wotcampaign.app.transaction import Receipt
     from wotcampaign.lines.lists import read_newcomer
 
@@ -78,7 +83,7 @@ def set_traits(tx: "Transaction", who: str, changes: tuple[str, ...], **given: A
 def pool(tx: "Transaction", who: str, changes: tuple[str, ...], **given: Any) -> "Receipt":
     """Change pools and counters: Health=12/12, Health-=3, XP+=50.
 
-    Coin=none takes one off the sheet. A pool with a maximum stays between 0 and that maximum.
+    Health=max is a rest. Coin=none takes one off the sheet. A pool with a maximum stays between 0 and that maximum.
     A counter has none, and may go below zero.
     """
     return app.characters.set_pools(tx, who, *_read(tx, "pools", changes, given), **given)
@@ -108,7 +113,9 @@ def condition(tx: "Transaction", who: str, changes: tuple[str, ...], lift: bool,
     A modifier or a tier step bears on rolls until it is lifted, with Cursed=none.
     """
     names = _read(tx, "conditions", changes, given)
-    return app.characters.set_conditions(tx, who, *(f"{name}=none" if lift else name for name in names), **given)
+    return app.characters.set_conditions(
+        tx, who, *(f"{name.removesuffix('=none')}=none" if lift else name for name in names), **given
+    )
 
 
 @character.command(cls=Logs)
@@ -127,6 +134,18 @@ def rename(tx: "Transaction", old: str, new: tuple[str, ...], **given: Any) -> "
 def describe(tx: "Transaction", who: str, text: tuple[str, ...], **given: Any) -> "Receipt":
     """Write a character's description."""
     return app.characters.describe_character(tx, who, " ".join(text), **given)
+
+
+@character.command(cls=Logs)
+@_who
+@click.argument("text", nargs=-1, required=True, type=options.PROSE)
+@options.records
+def known(tx: "Transaction", who: str, text: tuple[str, ...], **given: Any) -> "Receipt":
+    """Say what players know of an NPC, for the who's who.
+
+    An NPC's description stays yours alone.
+    """
+    return app.characters.make_known(tx, who, " ".join(text), **given)
 
 
 @character.command(cls=Logs)

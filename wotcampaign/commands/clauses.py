@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from wotcampaign.app import calls, characters, rolls
-from wotcampaign.app.attempts import Chances, NoDifficultyError, rating_chances
+from wotcampaign.app.attempts import Chances, NoDifficultyError, NoRatingError, rating_chances
 from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.names import PARTY, Names, matches, unknown
 from wotcampaign.campaign.sheets import Sheets
@@ -25,7 +25,11 @@ def log(tx: Transaction, words: Sequence[str], command: Command, given: Options)
     clauses, given = _read(tx, words, command, given)
     if command == "group" and any(c.who and not (c.throw or c.asks_for_dice) for c in clauses):
         raise UsageError("Give each name its dice, as in: group Jain 65421 Mara =27 Bran roll")
-    receipt = Receipt.of(receipt for clause in clauses for receipt in _logged(tx, clause, command, given))
+    try:
+        receipt = Receipt.of(receipt for clause in clauses for receipt in _logged(tx, clause, command, given))
+    except NoRatingError as error:
+        readings = [{"rating": str(rating)} for rating in error.ratings if len(clauses) == 1 and command != "group"]
+        raise DoubtError(error.message, *readings, hint=error.advice[0]) if readings else error from None
     return rolls.as_a_group(tx, receipt, given["session"]) if command == "group" and clauses[0].who else receipt
 
 
@@ -81,7 +85,7 @@ def _is_rating(sheets: Sheets, word: str) -> bool:
 
 
 def _read(tx: Transaction, words: Sequence[str], command: Command, given: Options) -> tuple[list[Clause], Options]:
-    line = read(tx.names(given["session"], given["secret"]), words, command, given)
+    line = read(tx.names(given["session"], given["secret"]).with_walk_ons(), words, command, given)
     return line.clauses, given | {"secret": given["secret"] or line.secret}
 
 

@@ -32,7 +32,7 @@ def redo(tx: "Transaction", since: int | None) -> "Receipt":
 
 
 @click.command(cls=Logs)
-@click.argument("id", default="last")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--character", type=options.CHARACTER, help="Whose roll or change it was.")
 @click.option("--npc/--no-npc", default=None, help="A roller with no sheet; or make a character an NPC.")
 @click.option("--trait", type=options.TRAITS, metavar="TRAIT", help="Of a roll, a call or a condition.")
@@ -45,6 +45,7 @@ def redo(tx: "Transaction", since: int | None) -> "Receipt":
 @click.option("--rating", metavar="R", help="A roll's rating or tier.")
 @click.option("--outcome", metavar="KEY", help='A ruling that overrides the dice, with --reason; "none" withdraws it.')
 @click.option("--reason", type=options.PROSE, help="Why you ruled so.")
+@options.answer
 @click.option("--value", "values", metavar="CHANGE", multiple=True, help="What a change should have been: Health-=4.")
 @click.option("--regrade", is_flag=True, help="Grade later rolls again from the amended sheet or rule.")
 @click.option("--text", type=options.PROSE, help="The words of a note, scene, thread or description.")
@@ -54,15 +55,16 @@ def redo(tx: "Transaction", since: int | None) -> "Receipt":
 @click.option("--absent", multiple=True, type=options.CHARACTER, help='Who missed a session; "" for nobody.')
 @click.option("--date", type=options.TIME, help="When it happened.")
 @options.one_session("Move it to another session.")
+@click.option("--after", metavar="ID", help="Move it to just after this event.")
 @options.note
 @options.new
 @click.option("--secret", is_flag=True, help="Hide it as well.")
-def amend(tx: "Transaction", id: str, **edits: Any) -> "Receipt":
-    """Correct an event: by default, the last.
+def amend(tx: "Transaction", ids: tuple[str, ...], **edits: Any) -> "Receipt":
+    """Correct an event, by default the last; or several in the same way.
 
     A roll is graded again under the house rules of its day, and from the sheet as it then was.
     """
-    return app.amendments.amend(tx, id, **edits)
+    return app.amendments.amend(tx, *ids or ["last"], **edits)
 
 
 @click.command(cls=Logs)

@@ -64,6 +64,7 @@ TRAITS = Named("change", lambda names, who: names.traits(who))
 POOLS, ITEMS, CONDITIONS = map(_held, ("pools", "items", "conditions"))
 # The words of a roll, a call or a contest, which lines/reader.py reads.
 WORDS = Named("words", lambda names, who: [*_everyone(names, who), *names.traits(who), *names.sheets.difficulties])
+LINE = click.types.StringParamType()  # a whole line of the console's, which is read later
 NEW_NAME = click.types.StringParamType()
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
@@ -71,6 +72,11 @@ note = click.option("--note", type=PROSE, help="A few words on what happened, or
 new = click.option("--new", is_flag=True, help="Accept a new name that looks like an old one.")
 mod = click.option("--mod", metavar="N", help="A modifier added to the total, or tier steps such as +1tier.")
 secret = click.option("--secret", is_flag=True, help="For the GM's eyes only.")
+
+
+def answer(command: Function) -> Function:
+    no = click.option("--no", is_flag=True, help="A mixed result was: No, but…")
+    return click.option("--yes", is_flag=True, help="A mixed result was: Yes, but…")(no(command))
 
 
 def words(metavar: str, required: bool = False) -> Callable[[Function], Function]:
@@ -81,6 +87,17 @@ def one_session(help: str) -> Callable[[Function], Function]:
     return click.option("--session", metavar="N", type=int, help=help)
 
 
+_after = click.option("--after", "put_after", metavar="ID", help="Put it in the story just after this event.")
+
+
+earlier = one_session("Add it to an earlier session.")
+
+
+def placed(command: Function) -> Function:
+    """Its function is not passed --after."""
+    return earlier(_after(command))
+
+
 def records(command: Function) -> Function:
     """For a command that adds to the story or the sheets."""
-    return secret(one_session("Add it to an earlier session.")(command))
+    return secret(placed(command))

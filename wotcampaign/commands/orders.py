@@ -1,6 +1,6 @@
 """A command with its parameters: what a shell's arguments, a typed line and a form all become."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import click
@@ -10,6 +10,7 @@ from wotcampaign.errors import UsageError
 from wotcampaign.lines.words import Prose, is_quoted, literal_text, options_of, split
 from wotcampaign.text import as_word
 
+Cast = Callable[[], list[str]]  # everyone's names, read only if they are needed
 _TEXTS = (options.TRAITS, options.POOLS, options.ITEMS, options.CONDITIONS, options.NEW_NAME)
 _AS_TYPED = "Take the words as they are: find no mark of secrecy in them, and ask nothing."
 
@@ -19,8 +20,9 @@ class Logs(click.Command):
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self.ignore_unknown_options = any(param.type is options.WORDS for param in self.params)  # -2 is a modifier
-        self.own = {param.name for param in self.params}  # what its function is passed
+        # Among a roll's words, -2 is a modifier. A line's options are its own.
+        self.ignore_unknown_options = any(param.type in (options.WORDS, options.LINE) for param in self.params)
+        self.own = {param.name for param in self.params} - {"put_after"}  # what its function is passed
         if self.texts and "as_typed" not in self.own:
             self.params.append(click.Option(["--as-typed"], is_flag=True, help=_AS_TYPED))
         options.as_json(self)
@@ -33,24 +35,24 @@ class Logs(click.Command):
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if (
-            ctx.obj
-            and len(args) > 1
-            and not any(word.startswith("-") for word in args[:2])
-            and not ctx.resilient_parsing
-        ):
-            count = self.name_length(ctx.obj.file, args)
-            args = [" ".join(args[:count]), *args[count:]]
+        if ctx.obj and not ctx.resilient_parsing:
+            args = self.with_whole_name(ctx.obj.cast, args)
         return super().parse_args(ctx, args)
 
-    def name_length(self, file: Any, words: list[str]) -> int:
+    def with_whole_name(self, cast: Cast, args: list[str]) -> list[str]:
+        if len(args) < 2 or any(word.startswith("-") for word in args[:2]):
+            return args
+        count = self.name_length(cast, args)
+        return [" ".join(args[:count]), *args[count:]]
+
+    def name_length(self, cast: Cast, words: list[str]) -> int:
         """How many of the words make the first argument. A name needs no quotes: `character retire trolloc 2`."""
         kinds = [param.type for param in self.params if isinstance(param, click.Argument)]
         if kinds[:1] not in ([options.WHO], [options.CHARACTER]):
             return 1
         from wotcampaign.campaign.names import name_length
 
-        return name_length(words, file.history().now.character_names(), isinstance(kinds[-1], Prose))
+        return name_length(words, cast(), isinstance(kinds[-1], Prose))
 
     def invoke(self, ctx: click.Context) -> None:
         path = [str(context.command.name) for context in (ctx.parent, ctx) if context and context.parent]
@@ -101,7 +103,7 @@ class Order(NamedTuple):
         params = self.params | {key: value for key, value in changes.items() if key != "command" and value is not False}
         known = {param.name for param in command.params}
         if lost := [key for key, value in params.items() if value and key not in known and key != "words"]:
-            raise UsageError(f"{name} takes no --{lost[0]}.")
+            raise UsageError(f"{name} takes no --{lost[0].removeprefix('put_')}.")
         order = Order.of(root, Order(name, command, params).arguments())
         assert order
         return order
@@ -126,7 +128,9 @@ class Order(NamedTuple):
         typed = [
             word if is_quoted(word) and self.command.ignore_unknown_options else as_word(word) for word in positional
         ]
-        if positional and isinstance(last[0].type, Prose):
+        if positional and last[0].type is options.LINE:
+            typed = positional
+        elif positional and isinstance(last[0].type, Prose):
             text = positional[-1]
             bare = literal_text(text) == text and not any(
                 word.option in options_of(self.command.params) for word in split(text)

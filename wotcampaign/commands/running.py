@@ -1,9 +1,11 @@
 """Carrying out an order: it is logged, asked about, or refused."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from wotcampaign.app.file import CampaignFile
+from wotcampaign.app.places import put_after
 from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.marks import find_mark
 from wotcampaign.campaign.telling import Moment
@@ -40,11 +42,13 @@ def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Recei
         return carry_out(file, settle(file, order, doubt), key)
 
 
-def settle(file: CampaignFile, order: Order, doubt: DoubtError, earlier: tuple[Order, ...] = ()) -> Order:
+def settle(
+    stage: CampaignFile | Transaction, order: Order, doubt: DoubtError, earlier: tuple[Order, ...] = ()
+) -> Order:
     """The only reading, or else a QuestionError. `earlier` are orders that will have been carried out by then."""
     errors: list[CampaignError] = []
     readings: dict[str, Reading] = {}
-    for reading in _readings(file, order, doubt, earlier, errors, _DEEPEST):
+    for reading in _readings(stage, order, doubt, earlier, errors, _DEEPEST):
         readings.setdefault(reading.meaning, reading)
     found = list(readings.values())
     if len(found) == 1 and found[0].sure:
@@ -53,14 +57,14 @@ def settle(file: CampaignFile, order: Order, doubt: DoubtError, earlier: tuple[O
 
 
 def run(tx: Transaction, order: Order) -> Receipt:
-    params = _unmarked(order)
+    params = unmarked(order)
     assert order.command.callback
-    receipt: Receipt = order.command.callback(tx, **{name: params[name] for name in order.command.own if name})
-    return receipt
+    command = partial(order.command.callback, tx, **{name: params[name] for name in order.command.own if name})
+    return put_after(tx, params.get("put_after"), params.get("session"), command)
 
 
 def _readings(
-    file: CampaignFile,
+    stage: CampaignFile | Transaction,
     order: Order,
     doubt: DoubtError,
     earlier: tuple[Order, ...],
@@ -70,12 +74,12 @@ def _readings(
     for changes in doubt.readings:
         try:
             reading = order.changed(LOGGING, _unmarked_before(order) | changes)
-            with file.transaction(dry_run=True) as tx:
+            with stage.rehearsal() as tx:
                 *_, receipt = (run(tx, each) for each in (*earlier, reading))
         except DoubtError as inner:
             if not depth:
                 raise doubt from None  # to leave this reading out would make another look like the only one
-            deeper = _readings(file, reading, inner, earlier, errors, depth - 1)
+            deeper = _readings(stage, reading, inner, earlier, errors, depth - 1)
             yield from (found._replace(sure=found.sure and doubt.sure_if_alone) for found in deeper)
         except CampaignError as error:
             errors.append(error)
@@ -96,7 +100,7 @@ def _meaning(moment: Moment) -> str:
     return f"{'Secret. ' if moment.secret else ''}{words if len(words) < 160 else words[:100] + ' … ' + words[-50:]}"
 
 
-def _unmarked(order: Order) -> dict[str, Any]:
+def unmarked(order: Order) -> dict[str, Any]:
     """The parameters, after looking in each text for a mark of secrecy. One that is sure hides the command."""
     params = order.params
     for param in () if params.get("secret") or params.get("as_typed") else order.command.texts:
@@ -124,6 +128,6 @@ def _unmarked(order: Order) -> dict[str, Any]:
 def _unmarked_before(order: Order) -> dict[str, Any]:
     """A reading starts from what the command was handed, in case a sure mark had already hidden it."""
     try:
-        return _unmarked(order)
+        return unmarked(order)
     except DoubtError:
         return {}

@@ -40,6 +40,24 @@ def resume(tx: "Transaction") -> "Receipt":
     return app.sessions.resume_session(tx)
 
 
+def _attends(command: options.Function) -> options.Function:
+    return click.argument("who", metavar="NAME", type=options.WHO)(options.note(options.placed(command)))
+
+
+@session.command(cls=Logs)
+@_attends
+def join(tx: "Transaction", who: str, **given: Any) -> "Receipt":
+    """Bring in someone who was away. So does a roll of theirs."""
+    return app.sessions.join_session(tx, who, **given)
+
+
+@session.command(cls=Logs)
+@_attends
+def leave(tx: "Transaction", who: str, **given: Any) -> "Receipt":
+    """Take someone out of the party for the rest of the session."""
+    return app.sessions.leave_session(tx, who, **given)
+
+
 @session.command(cls=Logs)
 @click.argument("text", nargs=-1, required=True, type=options.PROSE)
 @options.one_session("Summarise an earlier session.")

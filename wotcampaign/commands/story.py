@@ -34,13 +34,27 @@ def scene(tx: "Transaction", title: tuple[str, ...], **given: Any) -> "Receipt":
 @click.command(cls=Logs)
 @_text
 @click.option("--roll", metavar="ID", help="The roll that it follows from.")
+@options.answer
 @options.records
 def cost(tx: "Transaction", text: tuple[str, ...], **given: Any) -> "Receipt":
     """Give a roll its cost or consequence, as an open thread.
 
     By default the roll is this session's latest omen, or its latest roll that was no success.
+    With --yes or --no it is the latest mixed result. In the console: yes but TEXT, or no but TEXT.
     """
-    return app.story.cost(tx, " ".join(text), **given)
+    return app.consequences.cost(tx, " ".join(text), **given)
+
+
+@click.command(cls=Logs)
+@_text
+@click.option("--roll", metavar="ID", help="The roll that earned it.")
+@options.records
+def boon(tx: "Transaction", text: tuple[str, ...], **given: Any) -> "Receipt":
+    """Say what a critical success, or five sixes, gave.
+
+    By default the roll is this session's latest of those.
+    """
+    return app.consequences.boon(tx, " ".join(text), **given)
 
 
 @click.group()

@@ -1,29 +1,24 @@
 """From a typed line to the arguments that a shell would give."""
 
 import re
-from typing import TYPE_CHECKING
 
 import click
 
 from wotcampaign import limits
 from wotcampaign.campaign.marks import leading_mark
 from wotcampaign.campaign.names import PARTY, did_you_mean, matches, near
-from wotcampaign.commands.options import WORDS
-from wotcampaign.commands.orders import Logs, find_command
+from wotcampaign.commands.options import LINE, WORDS
+from wotcampaign.commands.orders import Cast, Logs, find_command
 from wotcampaign.errors import CampaignError, Remedy, UsageError
 from wotcampaign.lines.spellings import A_THROW
-from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options
+from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options, unquoted
 from wotcampaign.text import name_key, quoted
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from wotcampaign.app.file import CampaignFile
-
+_BUT = re.compile(r"\s*(yes|no)\W*but\b[\s.…:,]*", re.IGNORECASE)
 _COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?:[:.,]+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
 
 
-def arguments(root: click.Group, line: str, file: "Callable[[], CampaignFile]") -> list[str]:
+def arguments(root: click.Group, line: str, cast: Cast) -> list[str]:
     """Empty for a blank line or a comment. A line that starts with no command is for `do`."""
     if len(line) > limits.LINE:
         raise CampaignError(f"The line has {len(line):,} characters.", f"Keep it within {limits.LINE:,}.")
@@ -36,19 +31,21 @@ def arguments(root: click.Group, line: str, file: "Callable[[], CampaignFile]") 
     words = split(text)
     if [word.raw for word in words] in (["--help"], ["-h"]):
         return [*names, "--help"]
+    if any(param.type is LINE for param in command.params):
+        return [*when, *names, *_a_whole_line(root, command, text, secret)]
     if isinstance(command, click.Group) and names:
         return [*names, *(word.text for word in words)]  # click says what is missing
-    if not names and _is_for_a_sheet(words, file()):
+    if not names and _is_for_a_sheet(words, cast):
         (names, command), words = find_command(root, ["character", words[0].raw.lower()]), words[1:]
     elif not names:
-        _refuse_a_misspelt_command(root, words, file())
+        _refuse_a_misspelt_command(root, words, cast)
         names, command = find_command(root, ["do"])
     elif isinstance(command, Logs) and command.name != "roll":
-        _refuse_a_namesake(names[0], words, file())
+        _refuse_a_namesake(names[0], words, cast)
     if secret and not any(param.name == "secret" for param in command.params):
         raise CampaignError(f"{' '.join(names)} cannot be secret.", "Leave out the word that hides it.")
     options, prose, words = take_options(words, command.params)
-    positional, text = _positional(command, words, file)
+    positional, text = _positional(command, words, cast)
     prose += [text] if text else []
     as_typed = isinstance(command, Logs) and prose and all(map(is_quoted, prose))  # quotes always make text
     return [*when, *names, *options, *["--secret"] * secret, *["--as-typed"] * bool(as_typed), "--", *positional]
@@ -67,19 +64,40 @@ def split_command(root: click.Group, line: str) -> tuple[list[str], click.Comman
                 names += [word] * (word != "wot")
                 command, secret, line = find_command(root, names)[1], secret or text != line, text[found.end() :]
                 break
+            if not names and (found := _BUT.match(text)):
+                return (
+                    ["cost"],
+                    find_command(root, ["cost"])[1],
+                    text != line,
+                    f"--{found[1].lower()} {text[found.end() :]}",
+                )
         else:
             break
+    if names == ["prep"] and line.strip() not in ("", "--json", "--help", "-h"):
+        names, command = find_command(root, ["prep", "add"])
     return names, command, secret, line
 
 
-def _positional(command: click.Command, words: list[Word], file: "Callable[[], CampaignFile]") -> tuple[list[str], str]:
+def _a_whole_line(root: click.Group, command: click.Command, text: str, secret: bool) -> list[str]:
+    """The arguments of a command that ends with a line to be read later."""
+    line = text.strip().removesuffix(" --json")
+    before = sum(isinstance(param, click.Argument) for param in command.params) - 1
+    *fixed, rest = line.split(None, before) or [""]
+    rest = unquoted(rest) if is_quoted(rest) else rest
+    names, inner, *_ = split_command(root, rest)
+    if names and not isinstance(inner, Logs | click.Group) and len(split(rest)) < 4:
+        raise CampaignError(f"{' '.join(names)} logs nothing, so it cannot be prepared.", "Type it when you want it.")
+    return [*["--secret"] * secret, *["--json"] * (line != text.strip()), "--", *fixed, rest]
+
+
+def _positional(command: click.Command, words: list[Word], cast: Cast) -> tuple[list[str], str]:
     """The arguments, and any prose among them as it was typed."""
     params = [param for param in command.params if isinstance(param, click.Argument)]
     if params and params[-1].type is WORDS:
         return [word.raw for word in words], ""
     texts = [word.text for word in words]
     count = (
-        command.name_length(file(), texts)
+        command.name_length(cast, texts)
         if isinstance(command, Logs) and len(words) > 1 and not is_quoted(words[0].raw)
         else 1
     )
@@ -93,20 +111,20 @@ def _positional(command: click.Command, words: list[Word], file: "Callable[[], C
     return texts, ""
 
 
-def _is_for_a_sheet(words: list[Word], file: "CampaignFile") -> bool:
+def _is_for_a_sheet(words: list[Word], cast: Cast) -> bool:
     """`condition tam Wounded=-2` can only have lost its first word."""
     if len(words) < 3 or words[0].raw.lower() not in ("condition", "item", "pool"):
         return False
-    everyone = [PARTY, *file.history().now.character_names()]
+    everyone = [PARTY, *cast()]
     return not matches(words[0].text, everyone) and bool(matches(words[1].text.split(",")[0], everyone))
 
 
-def _refuse_a_misspelt_command(root: click.Group, words: list[Word], file: "CampaignFile") -> None:
+def _refuse_a_misspelt_command(root: click.Group, words: list[Word], cast: Cast) -> None:
     """Only in a short line with no number. A longer one is asked about as a note, if it is nothing else."""
     line = words[0].line if words else ""
     if not 0 < len(words) < 4 or any(map(str.isdigit, line)) or leading_mark(line)[0]:
         return
-    if matches(first := words[0].text.lower(), file.history().now.character_names()):
+    if matches(first := words[0].text.lower(), cast()):
         return
     commands = {name: root.get_command(click.Context(root), name) for name in root.list_commands(click.Context(root))}
     nested = [f"{name} {first}" for name, group in commands.items() if first in getattr(group, "commands", ())]
@@ -118,10 +136,10 @@ def _refuse_a_misspelt_command(root: click.Group, words: list[Word], file: "Camp
         )
 
 
-def _refuse_a_namesake(name: str, words: list[Word], file: "CampaignFile") -> None:
+def _refuse_a_namesake(name: str, words: list[Word], cast: Cast) -> None:
     """A character called Star or Cost must not have their rolls taken for that command."""
     if any(A_THROW.search(word.line) and not is_quoted(word.raw) for word in words[:1]):
-        for character in file.history().now.character_names():
+        for character in cast():
             if name in name_key(character).split():
                 raise CampaignError(
                     f"{quoted(name)} is a command, and also means {character}.",

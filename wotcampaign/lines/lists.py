@@ -83,7 +83,7 @@ def _mended(words: Sequence[str], kind: str, sheets: Sheets) -> list[str]:
         is_name, value = bool(last) and "=" not in last, last.partition("=")[2]
         if last.endswith("=") or (is_name and _VALUE.fullmatch(plain(word))):
             mended[-1] += word
-        elif is_name and kind in _RATED and re.fullmatch(r"[\d/]+", word) and not last[-1].isdigit():
+        elif is_name and kind in _RATED and re.fullmatch(r"[\d/]+|max|full", word) and not last[-1].isdigit():
             mended[-1] = f"{last.removesuffix(':')}={word}"
         elif (name_key(f"{value} {word}") in map(name_key, sheets.ruleset.tiers) and value) or (
             kind == "traits" and is_name and name_key(f"{last} {_name(word)}") in sheets.trait_names()

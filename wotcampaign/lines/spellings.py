@@ -60,7 +60,7 @@ QUOTE = Pattern(r""""(?:[^"]|"")*"|(?<!\S)'[^']*'(?!\S)""", "\" '")
 NUMBER = Pattern(rf"(\d{{1,4}}){_END}")
 NOISE = Pattern(r"\d?d6(?:[kd][hl]?\d)?\b|/r\b|:game_die:|🎲|&", "d6 /r :game 🎲 &")
 A_TERM = Pattern(r"\s*[-+=(\[]?\d")
-A_CHANGE = Pattern(r"[^\W\d] ?[-+=]=?\d")
+A_CHANGE = Pattern(r"[^\W\d] ?(?:[-+=]=?\d|= ?(?:max|full))")
 A_THROW = Pattern(r"\d{5}|\d(?:\W{1,6}\d){4}|(?<![\w+-])=\s*\d|\b(?:sum|total)\W*\d")
 
 _FACE = "(?:one|two|three|four|five|six)"
@@ -128,9 +128,10 @@ STEPS = _any(
 _LEVEL = r"\d{1,10}(?:\s*/\s*\d+)?"
 _DICE = r"[\s:]*(?:[1-6]{5}|\d\W\d\W\d)"
 _NOW = r"(?:(?:is|are|goes|drops?|falls?|back|set|now|down|up) )*(?:to|at|now)\b"
+_FULL = r"(?<![-+]=)(?<![-+])(?:max(?:imum)?|full)\b(?![\s:=]*\d)"
 AFTER_HELD = Pattern(
     rf"[\s:]*(?:(?P<set>(?:from )?{_LEVEL}\s*(?:-*>|to)|-*>|{_NOW})|(?P<sign>[-+]=?|=)"
-    rf"|(?P<way>(?:goes |is )?(?:down|up|minus|plus)(?: by)?)|(?!{_DICE}))\s*(?P<n>{_LEVEL}{_END}|{_N})"
+    rf"|(?P<way>(?:goes |is )?(?:down|up|minus|plus)(?: by)?)|(?!{_DICE}))\s*(?P<n>{_LEVEL}{_END}|{_N}|{_FULL})"
 )
 _VERB = rf"{_GAINS}|{_LOSSES}|{_HEALING}|takes?|took|suffers?"
 _VERB += r"|(?:(?:is|now|back) )*(?:down to|back to|up to|now at)"
@@ -167,6 +168,8 @@ def faces(found: re.Match[str]) -> str:
 
 def operation(found: re.Match[str]) -> tuple[str, str]:
     """The operator and the amount that follow a pool's name."""
+    if found["n"].startswith(("max", "full")):
+        return "=", "max"
     value = "".join(found["n"].split()) if "/" in found["n"] else str(amount(found))
     if found["way"]:
         return "-=" if re.search("down|minus", found["way"]) else "+=", value

@@ -10,9 +10,12 @@ from jinja2 import Environment
 from wotcampaign.campaign.recap.annals import Annals
 from wotcampaign.campaign.recap.chapter import Chapter
 from wotcampaign.campaign.recap.honours import ESTABLISHED, awards
+from wotcampaign.campaign.recap.people import WhosWho
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.statistics import Statistics
+from wotcampaign.reports.finder import Finder
 from wotcampaign.reports.luck import Luck
+from wotcampaign.reports.markdown import Links, linked_html, note_html
 from wotcampaign.reports.recap import Page, recap_context
 from wotcampaign.reports.replay import Replay
 from wotcampaign.text import name_key
@@ -38,11 +41,17 @@ class Listing(NamedTuple):
 
 
 def chronicle_pages(
-    jinja: Environment, chapters: Iterable[Chapter], titles: dict[int, str], now: Sheets, figures: Statistics, gm: bool
+    jinja: Environment,
+    chapters: Iterable[Chapter],
+    titles: dict[int, str],
+    now: Sheets,
+    figures: Statistics,
+    book: WhosWho,
+    gm: bool,
 ) -> Iterator[Page]:
-    cast = list(now.characters.values())
-    site = Site(titles, _file_names(character.name for character in cast))
-    annals, luck, replay, listings = Annals(), Luck(), Replay(jinja), []
+    cast, site = list(now.characters.values()), Site(titles, {})
+    jinja = _with_links(jinja, book, site)
+    annals, luck, replay, finder, listings = Annals(), Luck(), Replay(jinja), Finder(), []
 
     def page(name: str, template: str, **context: Any) -> Page:
         shared = {"campaign": now.name, "ruleset": now.ruleset, "gm": gm, "figures": figures, "luck": luck}
@@ -50,6 +59,9 @@ def chronicle_pages(
 
     numbers, previously = list(titles), None
     for chapter, following in zip(chapters, [*numbers[1:], None], strict=True):
+        book.add(chapter.moments)
+        _name_files(site, [*(character.name for character in cast), *(person.name for person in book.met)])
+        finder.add_session(chapter)
         head, context = chapter.heading, recap_context(chapter, previously, gm)
         yield page(f"session-{head.number}.html", "recap.html.j2", **context, following=following)
         yield replay.add(chapter)
@@ -73,26 +85,48 @@ def chronicle_pages(
     records = annals.book.records() if figures.table.rolls >= ESTABLISHED else []
     won = [award for award in awards(figures, annals.book) if award.key not in {record.key for record in records}]
     own_figures = {own.figures.name: own for own in figures.characters if own.has_sheet}
-    for character in {who.name: who for who in cast}.values():  # namesakes, which an old log may hold, share a page
+    sheets = {who.name: who for who in cast}  # namesakes, which an old log may hold, share a page
+    people = sorted(
+        book.met.items(), key=lambda pair: (pair[0].npc and name_key(pair[0].name.removeprefix("The "))) or ""
+    )
+    for person, appearances in people:
+        name, about = site.characters[person.name], {"person": person, "appearances": appearances}
+        finder.add_person(name, person, character := sheets.get(person.name))
+        if character is None:
+            yield page(name, "chronicle/npc.html.j2", **about)
+            continue
         life, own = annals.lives[character.name], own_figures.get(character.name)
         honours = [honour for honour in (*won, *records) if character.name in honour.holders]
         yield page(
-            site.characters[character.name],
-            "chronicle/character.html.j2",
-            character=character,
-            life=life,
-            own=own,
-            honours=honours,
+            name, "chronicle/character.html.j2", character=character, life=life, own=own, honours=honours, **about
         )
+    yield page("people.html", "chronicle/people.html.j2", people=people)
+    yield page("search.html", "chronicle/search.html.j2")
+    yield finder.page()
     yield page("records.html", "chronicle/records.html.j2", annals=annals, awards=won, records=records)
     yield page("replay.html", "chronicle/replay.html.j2", reels=replay.reels, cast=cast)
     yield page("index.html", "chronicle/index.html.j2", sessions=listings, cast=cast, threads=chapter.threads)
 
 
-def _file_names(names: Iterable[str]) -> dict[str, str]:
+def _with_links(jinja: Environment, book: WhosWho, site: Site) -> Environment:
+    """One in which names lead to their pages."""
+
+    def links(text: str) -> Links:
+        first = {mention.person.name: text[mention.start : mention.end] for mention in [*book.mentions(text)][::-1]}
+        return {words: site.characters[name] for name, words in first.items()}
+
+    linking = jinja.overlay()
+    linking.filters = jinja.filters | {
+        "markdown": lambda text: note_html(text, links(text)),
+        "linked": lambda text: linked_html(text, links(text)),
+    }
+    return linking
+
+
+def _name_files(site: Site, names: Iterable[str]) -> None:
     """Plain ASCII, which every host, file system and link can carry."""
-    taken: dict[str, str] = {}
-    for place, name in enumerate(dict.fromkeys(names), 1):
+    files = site.characters
+    for name in (name for name in names if name not in files):
         slug = "-".join(re.findall("[a-z0-9]+", name_key(name).replace("'", "")))[:40]
-        taken[slug if slug and slug not in taken else f"{slug}_{place}"] = name
-    return {name: f"character-{slug}.html" for slug, name in taken.items()}
+        is_free = slug and f"character-{slug}.html" not in files.values()
+        files[name] = f"character-{slug if is_free else f'{slug}_{len(files) + 1}'}.html"

@@ -1,14 +1,17 @@
 """Users' Markdown, made safe for a page, and safe to paste into Discord or Obsidian."""
 
 import re
+from collections.abc import Iterator
 from textwrap import indent
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from wotcampaign.text import visible
+from wotcampaign.text import any_word, visible
+
+Links = dict[str, str]  # addresses, by the words that lead to them
 
 # What CommonMark, Discord or Obsidian would act on: anywhere in a line, then only at its start.
 # A last "!" would turn a link that follows it into an image.
@@ -26,8 +29,19 @@ _NOTES = _Notes("commonmark", {"html": False, "breaks": True}).enable("strikethr
 _NO_REFERENCES = _Notes("commonmark", _NOTES.options).enable("strikethrough").disable("reference")
 
 
-def note_html(text: str) -> Markup:
-    return Markup(_NOTES.renderer.render(_parse(text), _NOTES.options, {}))
+def note_html(text: str, links: Links | None = None) -> Markup:
+    tokens = _parse(text)
+    for token in tokens if links else ():
+        token.children = token.children and list(_linked(token.children, links or {}))
+    return Markup(_NOTES.renderer.render(tokens, _NOTES.options, {}))
+
+
+def linked_html(text: str, links: Links | None = None) -> Markup:
+    """Plain text, with no formatting of its own."""
+    if not links:
+        return escape(visible(text))
+    tokens = list(_linked([Token("text", "", 0, content=visible(text))], links))
+    return Markup(_NOTES.renderer.render([Token("inline", "", 0, children=tokens)], _NOTES.options, {}))
 
 
 def note_markdown(text: str) -> Markup:
@@ -68,15 +82,30 @@ def _parse(text: str) -> list[Token]:
     return tokens
 
 
-def _unloaded(token: Token) -> list[Token]:
-    """An image becomes a link to it, so that opening a page fetches nothing."""
-    if token.type != "image":
-        return [token]
+def _linked(tokens: list[Token], links: Links) -> Iterator[Token]:
+    """Each name is linked where it first stands, and is then taken out of `links`."""
+    inside = 0
+    for token in tokens:
+        inside += token.nesting * (token.tag == "a")
+        rest = token.content
+        while token.type == "text" and not inside and links and (found := any_word(links).search(rest)):
+            yield Token("text", "", 0, content=rest[: found.start()])
+            yield from _link(found[0], {"href": links.pop(found[0]), "class": "name"})
+            rest = rest[found.end() :]
+        yield token if rest == token.content else Token("text", "", 0, content=rest)
+
+
+def _link(text: str, attributes: dict[str, str | int | float]) -> list[Token]:
     return [
-        Token("link_open", "a", 1, attrs={"href": token.attrs["src"]}),
-        Token("text", "", 0, content=token.content or "picture"),
+        Token("link_open", "a", 1, attrs=attributes),
+        Token("text", "", 0, content=text),
         Token("link_close", "a", -1),
     ]
+
+
+def _unloaded(token: Token) -> list[Token]:
+    """An image becomes a link to it, so that opening a page fetches nothing."""
+    return _link(token.content or "picture", {"href": token.attrs["src"]}) if token.type == "image" else [token]
 
 
 def _blocks(parent: SyntaxTreeNode, gap: str = "\n\n") -> str:

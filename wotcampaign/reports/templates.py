@@ -18,7 +18,7 @@ from wotcampaign.campaign.recap.highlights import one_in
 from wotcampaign.campaign.recap.honours import pips_words
 from wotcampaign.campaign.statistics import FEW_ROLLS, Figures
 from wotcampaign.errors import CampaignError
-from wotcampaign.reports.markdown import literal, note_html, note_markdown, note_text
+from wotcampaign.reports.markdown import linked_html, literal, note_html, note_markdown, note_text
 from wotcampaign.rules.odds import percent
 from wotcampaign.rules.ruleset import rating_label
 from wotcampaign.text import counted, listed, visible
@@ -43,6 +43,7 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
     jinja.filters.update(
         markdown=note_markdown if markdown else note_html,
         plain=note_text,
+        linked=linked_html,
         counted=counted,
         listed=listed,
         rating=rating_label,
@@ -91,6 +92,8 @@ def luck_words(figures: Figures) -> str:
 def change_words(change: Change) -> str:
     if change.kind == "description":
         return "a new description"
+    if change.kind == "known":
+        return "players know more"
     return f"gained {change}" if change.before is None and change.kind != "player" else str(change)
 
 

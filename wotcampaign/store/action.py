@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from wotcampaign.campaign.catalog import OFF_THE_SHEETS
 from wotcampaign.campaign.events import LIVE, Entry, Event, stamp
 from wotcampaign.store.log import PAGE, Tip, link
 from wotcampaign.store.projections import Projections
@@ -31,11 +30,19 @@ class Action:
         return self.last_id, self._hash
 
     def record(
-        self, event: Event, session: int, secret: bool = False, time: datetime | None = None, key: str | None = None
+        self,
+        event: Event,
+        session: int,
+        secret: bool = False,
+        time: datetime | None = None,
+        key: str | None = None,
+        place: float | None = None,
     ) -> Entry:
         id = self.last_id + 1
         at, utc_offset = stamp(time) if time else self._stamp
-        return self._append(Entry(id, id, session, at, utc_offset, secret, LIVE, event), None, key)
+        return self._append(
+            Entry(id, id, session, place or event.usual_place(id), at, utc_offset, secret, LIVE, event), None, key
+        )
 
     def revise(self, old: Entry, new: Entry, key: str | None = None) -> Entry:
         """Append `new` as the next version after `old`, which must be its origin's latest."""
@@ -54,7 +61,7 @@ class Action:
         event, key, self.key = entry.event, key or self.key, None
         data = event.__pydantic_serializer__.to_json(event, exclude_defaults=True).decode()
         columns = (
-            entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, *entry.position,
+            entry.id, self.id, self.verb, self.reverts, entry.origin, replaces, entry.session, entry.place,
             entry.at, entry.utc_offset,
             self._stamp[0] if replaces else None, event.type, int(entry.secret), entry.void, key, data,
         )  # fmt: skip
@@ -62,7 +69,7 @@ class Action:
         self._rows.append((*columns, self._hash))
         self.pending.append(entry)
         self.last_id = entry.id
-        self.sheets_pending |= bool(replaces) or event.type not in OFF_THE_SHEETS
+        self.sheets_pending |= bool(replaces) or event.bears_on_sheets
         if len(self.pending) >= PAGE:
             self.flush()
         return entry

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from wotcampaign.campaign.catalog import OFF_THE_SHEETS
 from wotcampaign.campaign.corrections import Problem
-from wotcampaign.campaign.events import END, START, Entry, Position
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.places import END, START, Position
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Tally
 from wotcampaign.errors import CampaignError
@@ -77,7 +77,7 @@ class Runner(Generic[Fold]):
                 self._advance(self._head, story.seen(mine), writing=True)
                 return
         earliest = min(positions + [entry.position for entry in disturbed])
-        if self.players and (grounds := [e.origin for e in disturbed if e.event.type not in OFF_THE_SHEETS]):
+        if self.players and (grounds := [e.origin for e in disturbed if e.event.bears_on_sheets]):
             earliest = min(earliest, self.log.reach(min(grounds)))
         self._drop(earliest)
 
@@ -100,7 +100,7 @@ class Runner(Generic[Fold]):
     def _in_scope(self, entries: list[Entry]) -> list[Entry]:
         if self.fold is Tally:
             return [entry for entry in entries if entry.event.type == "roll"]
-        return [entry for entry in entries if entry.event.type not in OFF_THE_SHEETS]
+        return [entry for entry in entries if entry.event.bears_on_sheets]
 
     def _run(self, story: Story, upto: Position, writing: bool) -> Cursor[Fold]:
         cursor = self._load(story, upto)
@@ -144,12 +144,12 @@ class Runner(Generic[Fold]):
         previous = (
             "SELECT session, place, newest FROM checkpoints WHERE fold = ? ORDER BY session DESC, place DESC LIMIT 1"
         )
-        *since, newest = next(iter(database.query(previous, (self.name,))), (*START, 0))
+        session, place, newest = next(iter(database.query(previous, (self.name,))), (*START, 0))
         successor = (
             "SELECT min(n.id) FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL AND n.id > e.id"
         )
         scope = SCOPES["all" if self.players else self.fold.scope]
-        for where, bounds in spans((since[0], since[1]), position):
+        for where, bounds in spans((session, place), position):
             latest = database.value(
                 f"SELECT max(coalesce(({successor}), id)) FROM events e WHERE {scope} AND {where}", bounds
             )

@@ -13,7 +13,7 @@ from typing import Any, Self
 from wotcampaign.errors import Advice, CampaignError, Remedy
 
 APPLICATION_ID = 0x576F5435  # "WoT5"
-FORMAT = 1
+FORMAT = 2
 PATIENCE = 15.0  # seconds to wait for another process's write
 UPGRADE = "Upgrade wotcampaign. Until then, log --raw and export still work."
 SALVAGE = (
@@ -71,7 +71,7 @@ class Database:
         self.connection.close()
 
     def require_known_format(self) -> None:
-        if self.format != FORMAT:
+        if not 0 < self.format <= FORMAT:
             raise CampaignError(f"{self.path} has format {self.format}, newer than this program's {FORMAT}.", UPGRADE)
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
@@ -119,6 +119,17 @@ class Database:
         finally:
             if self.connection.in_transaction:  # a full disk can end it first
                 self.query("ROLLBACK")
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Inside a transaction: what is written in the block is taken back."""
+        self.query("SAVEPOINT rehearsal")
+        try:
+            yield
+        finally:
+            if self.connection.in_transaction:
+                self.query("ROLLBACK TO rehearsal")
+                self.query("RELEASE rehearsal")
 
     def _commit(self) -> None:
         try:

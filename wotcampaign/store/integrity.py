@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +14,10 @@ from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Tally
 from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.store import seals
-from wotcampaign.store.database import REBUILD, SALVAGE, Database
+from wotcampaign.store.database import FORMAT, REBUILD, SALVAGE, Database
 from wotcampaign.store.log import PAGE, Log, Row, link
 from wotcampaign.store.projections import Projections
-from wotcampaign.store.schema import GUARDS, PROJECTIONS, is_current
+from wotcampaign.store.schema import GUARDS, PROJECTIONS, has_columns
 
 RECOVER = (
     "Go back to a backup if you have a recent one. Otherwise keep this file.",
@@ -59,12 +60,14 @@ def verify(database: Database, progress: Callable[[int], object]) -> int:
     # The replay runs on a copy, so that it needs no write access and keeps no one waiting.
     with TemporaryDirectory() as folder, closing(_copy(database, Path(folder, "copy.wot"))) as copy:
         events = check_chain(copy)
-        stored, current = _digests(copy), is_current(copy)
+        stored, current = _digests(copy), has_columns(copy)
         with copy.transaction(commit=False):
             faults = [f"the {name} trigger is missing" for name in GUARDS if not _has(copy, name)]
             faults += [] if _search_index_holds(copy) else ["the search index differs"]
             Projections(Log(copy)).rebuild(progress)
             replayed = _digests(copy)
+    if database.format < FORMAT:  # its search index holds less, and is not believed
+        del replayed["passages"]
     for table, rows in replayed.items():
         # A missing checkpoint is slower, never wrong.
         if table not in stored or not (stored[table] <= rows if table == "checkpoints" else stored[table] == rows):
@@ -82,6 +85,12 @@ def back_up(database: Database, path: Path) -> int:
     with files.whole(path, replace=False) as draft, closing(_copy(database, draft)) as copy:
         check_pages(copy)
         return check_chain(copy)
+
+
+def set_aside(database: Database, why: str) -> Path:
+    """A copy beside the file. Not *.wot, or commands would no longer know which file is the campaign."""
+    back_up(database, path := database.path.with_name(f"{database.path.name}.{why}-{datetime.now():%Y%m%d-%H%M%S}"))
+    return path
 
 
 def _copy(database: Database, path: Path) -> Database:
@@ -121,7 +130,7 @@ def _digests(database: Database) -> dict[str, set[bytes]]:
     return digests
 
 
-def _comparable(fold: str, session: int, place: int, newest: int, state: str) -> tuple[Any, ...]:
+def _comparable(fold: str, session: int, place: float, newest: int, state: str) -> tuple[Any, ...]:
     """`newest` depends on when a checkpoint was made, so a replay cannot vouch for it. Its seal does."""
     sealed = any(seals.holds(kind, state, fold, session, place, newest) for kind in (Sheets, Tally))
     return fold, session, place, str(state)[seals.SIZE :], sealed

@@ -13,6 +13,7 @@ from pydantic_core import from_json, to_json
 from wotcampaign import files, limits
 from wotcampaign.campaign.catalog import EVENTS
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, local_time
+from wotcampaign.campaign.places import FIRST
 from wotcampaign.campaign.sessions import CampaignStarted
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.rules.outcomes import OUTCOMES
@@ -37,7 +38,7 @@ def export_lines(log: Log) -> Iterator[bytes]:
         envelope = row._asdict()
         data = envelope.pop("data")
         if row.id == 1:  # lets a restore notice a file that was cut short
-            envelope |= {"format": log.database.format, "events": last}
+            envelope |= {"format": log.least_format(), "events": last}
         yield b'%s,"data":%s}\n' % (to_json(envelope)[:-1], data.encode())
 
 
@@ -94,7 +95,8 @@ def _sound(row: Row) -> Row:
         "reverts": row.reverts is None or 1 < row.reverts < row.action,
         "origin": row.origin == row.id if row.replaces is None else 0 < row.origin <= row.replaces < row.id,
         "session": 0 <= row.session < 2**20,
-        "place": row.place == (0 if event.opens_session else row.origin),
+        "place": row.place == event.usual_place(row.origin)
+        or (not event.opens_session and FIRST < row.place < row.id and row.place % 1 > 0),
         "void": row.void in ((LIVE,) if row.origin == 1 else (LIVE, VOIDED, UNDONE)),
         "secret": row.secret in ((0,) if event.opens_session else (0, 1)),
         "dice": set(getattr(event, "dice", ())) <= set(range(1, 7)) and len(getattr(event, "dice", ())) in (0, 5),

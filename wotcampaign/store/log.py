@@ -1,22 +1,33 @@
 """The events table: rows that are appended, chained by hash, and never changed."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from wotcampaign.campaign.catalog import EVENTS, OFF_THE_SHEETS
-from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry, Position
+from wotcampaign.campaign.catalog import EVENTS
+from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
+from wotcampaign.campaign.places import Position
 from wotcampaign.errors import CampaignError, Remedy
-from wotcampaign.store.database import UPGRADE, Database
+from wotcampaign.store.database import FORMAT, UPGRADE, Database
 from wotcampaign.text import quoted
 
 PAGE = 250  # rows read or written at a time
+_RARE = "type NOT IN ('roll', 'contest', 'note')"  # those three are the bulk of a log
+_TELLING_ROLLS = """type = 'roll' AND (instr(data, '"npc":') OR instr(data, '"arrives":'))"""
 # The events that each fold reads. An unknown type falls to the sheets, so that no write can overlook it.
-SCOPES = {"all": "1", "rolls": "type = 'roll'", "sheets": f"type NOT IN {OFF_THE_SHEETS}", "sessions": "place = 0"}
-ENTRY = "id, origin, session, at, utc_offset, secret, void, type, data"
+# A file's indexes are built on these very words.
+SCOPES = {
+    "all": "1",
+    "rolls": "type = 'roll'",
+    "rare": _RARE,
+    "sheets": f"({_RARE} OR {_TELLING_ROLLS})",
+    "sessions": "place = 0",
+}
+ENTRY = "id, origin, session, place, at, utc_offset, secret, void, type, data"
 _NEWEST_VOID = (
     "SELECT void FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL ORDER BY n.id DESC LIMIT 1"
 )
@@ -32,7 +43,7 @@ class Row(NamedTuple):
     origin: int
     replaces: int | None  # the previous version
     session: int
-    place: int
+    place: int | float
     at: str
     utc_offset: int
     revised: str | None  # when a later version was made
@@ -54,7 +65,7 @@ def link(previous_hash: str, columns: Sequence[Any]) -> str:
 
 def parse(rows: Sequence[Any]) -> Iterator[Entry]:
     """Entries from rows of the ENTRY columns: one at a time, so that a fold can drop each before the next is made."""
-    for id, origin, session, at, utc_offset, secret, void, type, data in rows:
+    for id, origin, session, place, at, utc_offset, secret, void, type, data in rows:
         try:
             event = EVENTS[type].__pydantic_validator__.validate_json(data)
         except KeyError:
@@ -62,7 +73,7 @@ def parse(rows: Sequence[Any]) -> Iterator[Entry]:
         except ValidationError:
             advice = "If a newer version wrote it, upgrade.", Remedy("look for damage", "verify")
             raise CampaignError(f"Event #{id} cannot be read.", *advice) from None
-        yield Entry(id, origin, session, at, utc_offset, secret, void, event)
+        yield Entry(id, origin, session, place, at, utc_offset, secret, void, event)
 
 
 def _unknown(id: int, type: str) -> CampaignError:
@@ -80,13 +91,20 @@ class Log:
         """The last event's id and hash, which stand for the whole log."""
         return next(iter(self.database.salvage("SELECT id, hash FROM events ORDER BY id DESC LIMIT 1", ())), (0, ""))
 
+    def least_format(self) -> int:
+        """The oldest format that could hold these rows."""
+        with suppress(CampaignError):  # a damaged file must still be exported
+            if self.database.format <= FORMAT:
+                return 2 if self.database.value("SELECT 1 FROM events WHERE typeof(place) = 'real' LIMIT 1") else 1
+        return self.database.format
+
     def holds(self, tip: Tip) -> bool:
         """Whether this log begins with that one."""
         return bool(self.database.value("SELECT 1 FROM events WHERE id = ? AND hash = ?", tip))
 
     def require_known_types(self) -> None:
         """A newer version's checkpoints would carry a fold past its events unread. This seeks once for each type."""
-        following = f"SELECT min(type) FROM events WHERE {SCOPES['sheets']} AND type > name"
+        following = f"SELECT min(type) FROM events WHERE {_RARE} AND type > name"
         types = f"WITH RECURSIVE t(name) AS (SELECT '' UNION SELECT ({following}) FROM t) SELECT name FROM t"
         for (name,) in self.database.query(types):
             if name and name not in EVENTS:

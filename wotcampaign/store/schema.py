@@ -26,7 +26,7 @@ GUARDS = {
 _INDEXES = {
     "events_story": "(session, place)",
     "events_sheets": f"(session, place) WHERE {SCOPES['sheets']}",
-    "events_types": f"(type) WHERE {SCOPES['sheets']}",
+    "events_types": f"(type) WHERE {SCOPES['rare']}",
     "events_sessions": "(session, id) WHERE place = 0",
     "events_versions": "(origin, id) WHERE replaces IS NOT NULL",
     "events_keys": "(key) WHERE key IS NOT NULL",
@@ -76,7 +76,6 @@ def new_file(path: Path) -> Iterator[Database]:
     with files.whole(path, replace=False) as draft, closing(Database(draft, name=path)) as database:
         with database.transaction():
             database.query(f"PRAGMA application_id={APPLICATION_ID}")
-            database.query(f"PRAGMA user_version={FORMAT}")
             columns = {name: str if name in _TEXT_COLUMNS else int for name in Row._fields}
             required = [name for name in Row._fields if name not in _OPTIONAL_COLUMNS]
             _tools(database).create_table("events", columns, pk="id", not_null=required)
@@ -85,6 +84,10 @@ def new_file(path: Path) -> Iterator[Database]:
 
 
 def is_current(database: Database) -> bool:
+    return bool(database.value("PRAGMA user_version") == FORMAT) and has_columns(database)
+
+
+def has_columns(database: Database) -> bool:
     """Whether every projection has the columns that this release fills, in their order."""
     sql = """SELECT m.name, group_concat(c.name) FROM sqlite_master m, pragma_table_info(m.name) c
              WHERE m.type = 'table' GROUP BY m.name"""
@@ -94,6 +97,9 @@ def is_current(database: Database) -> bool:
 
 def reset_projections(database: Database) -> None:
     """Make every projection an empty table, and put back any guard or index that the log has lost."""
+    if database.value("PRAGMA user_version") != FORMAT:
+        database.query("DROP INDEX IF EXISTS events_sheets")  # format 1 leaves every roll out of it
+        database.query(f"PRAGMA user_version={FORMAT}")
     for name, when in GUARDS.items():
         database.query(f"CREATE TRIGGER IF NOT EXISTS {name} {when} {_REFUSE}")
     for name, on in _INDEXES.items():

@@ -5,18 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from wotcampaign.campaign.events import LAST, Entry
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.places import LAST
 from wotcampaign.store.database import Database
 from wotcampaign.store.log import PAGE
 from wotcampaign.store.schema import TOKENIZER
 from wotcampaign.store.story import Story
-from wotcampaign.text import name_key
-
-# A ruling's reason and a description are left out: players may get the event without them,
-# and a match would give the words away.
-_WORDS = ("title", "text", "summary", "note")
-# Thai, Japanese and Chinese put no spaces between words, so each letter is indexed as a word.
-_UNSPACED = "([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])"
+from wotcampaign.text import UNSPACED, name_key
 
 
 def write_passages(database: Database, live: list[Entry], replaced: list[Entry]) -> None:
@@ -44,28 +39,48 @@ def makeshift_index(story: Story) -> Iterator[None]:
             database.query(f"DROP TABLE temp.{table}")
 
 
-def search(story: Story, text: str) -> Iterator[Entry]:
+def all_of(story: Story, text: str) -> Iterator[Entry]:
     """Entries with a word starting with each word of `text`, latest first. Ranking would depend on secret rows."""
     words = [word for word in text.replace("\0", " ").split() if any(map(str.isalnum, word))]
-    query = " ".join('"{}"*'.format(_indexed(word).replace('"', '""')) for word in words)
-    sql = """SELECT position, event_id FROM passages_fts JOIN passages ON position = passages_fts.rowid
-             WHERE passages_fts MATCH ? AND passages_fts.rowid < ? ORDER BY passages_fts.rowid DESC LIMIT 100"""
-    before = 2**62
-    while query and (page := story.log.database.query(sql, (query, before))):
-        found = [story.log.latest(origin, story.known) for _, origin in page if origin <= story.known]
-        yield from story.seen([entry for entry in found if not entry.void])
-        before = page[-1][0]
+    return _found(story, " ".join(f"{_phrase(word)}*" for word in words), "DESC")
+
+
+def any_of(story: Story, phrases: list[str], order: str) -> Iterator[Entry]:
+    return _found(story, " OR ".join(map(_phrase, phrases)), order)
+
+
+def _found(story: Story, query: str, order: str) -> Iterator[Entry]:
+    beyond, reached, last = ("<", 2**62, 0) if order == "DESC" else (">", -1, 0)
+    sql = f"""SELECT position, event_id FROM passages_fts JOIN passages ON position = passages_fts.rowid
+              WHERE passages_fts MATCH ? AND passages_fts.rowid {beyond} ?
+              ORDER BY passages_fts.rowid {order} LIMIT 100"""
+    while query and (page := story.log.database.query(sql, (query, reached))):
+        for position, origin in page:
+            if origin != last and origin <= story.known and not (entry := story.log.latest(origin, story.known)).void:
+                for seen in story.seen([entry]):
+                    # A match on what was taken out of it would give those words away.
+                    if not position % 2 or seen.event is entry.event:
+                        last = origin
+                        yield seen
+        reached = page[-1][0]
 
 
 def _passages(entries: list[Entry]) -> list[tuple[int, int, str]]:
+    """An event's open words at an even position, and all its words at the odd one after, if it has more."""
     rows = []
     for entry in entries:
-        fields = vars(entry.event)
-        if not entry.void and (words := list(filter(None, map(fields.get, _WORDS)))):
-            session, place = entry.position
-            rows.append((session * LAST + place, entry.origin, _indexed(" ".join([*words, fields.get("trait") or ""]))))
+        words, more = ([], []) if entry.void else entry.event.words()
+        if words:
+            rows.append((entry.session * LAST + 2 * entry.origin, entry.origin, _indexed(" ".join(words))))
+        if more:
+            rows.append((entry.session * LAST + 2 * entry.origin + 1, entry.origin, _indexed(" ".join(words + more))))
     return rows
 
 
+def _phrase(words: str) -> str:
+    return '"{}"'.format(_indexed(words).replace('"', '""').replace("\0", " "))
+
+
 def _indexed(text: str) -> str:
-    return text.strip() if text.isascii() else re.sub(_UNSPACED, r" \1 ", name_key(text))
+    """Where words have no spaces between them, each letter is indexed as a word."""
+    return text.strip() if text.isascii() else re.sub(f"([{UNSPACED}])", r" \1 ", name_key(text))

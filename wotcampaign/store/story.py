@@ -7,7 +7,8 @@ page, holding no lock in between, and still be one consistent view while other p
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from wotcampaign.campaign.events import END, LAST, START, Entry, Position, before
+from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.places import END, LAST, START, Position, before, next_id
 from wotcampaign.campaign.secrets import Redactor
 from wotcampaign.store.log import ENTRY, PAGE, SCOPES, Log, parse
 
@@ -46,6 +47,10 @@ class Story:
     def opening(self, session: int) -> Entry | None:
         return next(self.entries((session, -1), (session, 0), "sessions"), None)
 
+    def put_after(self, position: Position) -> list[Position]:
+        """Of all that has been put between this place and the next id, void or not: the last first."""
+        return [entry.position for entry in self.backwards(position, before(next_id(position)), struck=True)]
+
     def find(self, origin: int) -> Entry:
         """An entry that another in this story refers to."""
         entry = self.log.latest(origin, self.known)
@@ -72,7 +77,7 @@ class Story:
         return rows
 
 
-def spans(after: Position, upto: Position) -> list[tuple[str, tuple[int, ...]]]:
+def spans(after: Position, upto: Position) -> list[tuple[str, tuple[float, ...]]]:
     """A range of positions as index seeks, in order. One row-value range would rescan a long session for each page."""
     within = "session = ? AND place > ? AND place <= ?"
     if after[0] >= upto[0]:

@@ -1,7 +1,6 @@
 """Noticing that a sync program, or a person, has put another file in place of the open one."""
 
 from contextlib import closing, suppress
-from datetime import datetime
 
 from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.store.database import Database
@@ -34,12 +33,10 @@ class Watch:
 
     def _rescue(self, old: Database) -> tuple[Advice, ...]:
         """This connection may be the last hold on the old file."""
-        from wotcampaign.store.integrity import back_up
+        from wotcampaign.store.integrity import set_aside
 
-        # Not *.wot, or commands would no longer know which file in the folder is the campaign.
-        path = old.path.with_name(f"{old.path.name}.replaced-{datetime.now():%Y%m%d-%H%M%S}")
         try:
-            back_up(old, path)
+            path = set_aside(old, "replaced")
         except CampaignError as error:
             return f"The old one could not be kept: {error.message}", *_GONE
         return f"The old one is kept as {path}.", Remedy("take it in", f"merge {as_word(str(path))}")

@@ -8,8 +8,9 @@ from wotcampaign.app.merging.pairs import NEW, SIDES, Pair, Pairs, Side
 from wotcampaign.app.merging.sessions import numbered
 from wotcampaign.app.merging.versions import Content
 from wotcampaign.campaign.characters import CharacterAdded
-from wotcampaign.campaign.events import LAST, LIVE, VOIDED, Entry
+from wotcampaign.campaign.events import LIVE, VOIDED, Entry
 from wotcampaign.campaign.facts import facts
+from wotcampaign.campaign.places import LAST, Position
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
 
@@ -147,8 +148,10 @@ class _Fact:
     def _result(self, changes: dict[Pair, Content], side: Side) -> object:
         """What the GM and the players would see, in one copy's order. None if some change would not fit."""
 
-        def position(pair: Pair) -> tuple[int, int]:
-            return self._numbers.get(changes[pair].opening, 0), pair.ids.get(side) or NEW + pair.origin
+        def position(pair: Pair) -> Position:
+            content = changes[pair]
+            anchor, further = content.after or (pair.origin, 0)
+            return self._numbers.get(content.opening, 0), (self._pairs[anchor].ids.get(side) or NEW + anchor) + further
 
         ordered = [_entry(pair.origin, changes[pair]) for pair in sorted(changes, key=position)]
         true, problems = self._folded(ordered)
@@ -168,8 +171,8 @@ class _Fact:
 
 def _effect(changes: dict[Pair, Content], pair: Pair) -> object:
     content = changes.get(pair)
-    return content and (content.opening, content.secret, content.event.but(note=None, starred=False))
+    return content and (content.opening, content.after, content.secret, content.event.but(note=None, starred=False))
 
 
 def _entry(origin: int, content: Content) -> Entry:
-    return Entry(origin, origin, 0, *content.time, content.secret, LIVE, content.event)
+    return Entry(origin, origin, 0, origin, *content.time, content.secret, LIVE, content.event)

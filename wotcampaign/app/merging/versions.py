@@ -26,6 +26,7 @@ class Content(NamedTuple):
     """One version, less its ids."""
 
     opening: int  # the origin that starts its session
+    after: tuple[int, float] | None  # if it was put after another: that one's origin, and how far on
     time: tuple[str, int]
     secret: bool
     void: int
@@ -35,7 +36,10 @@ class Content(NamedTuple):
         """The parts that can be changed without regard to each other."""
         words = {name: getattr(self.event, name) for name in self._words}
         parts = {**self._asdict(), "event": self.event.but(**dict.fromkeys(words)), **words}
-        return {name: part or None for name, part in (parts | ({"opening": None} if self.void else {})).items()}
+        return {
+            name: part or None
+            for name, part in (parts | ({"opening": None, "after": None} if self.void else {})).items()
+        }
 
     def differences(self, other: "Content | None") -> set[str]:
         if other == self:
@@ -49,7 +53,11 @@ class Content(NamedTuple):
         return whole._replace(event=whole.event.but(**words))
 
     def relinked(self, origin: Callable[[int], int]) -> "Content":
-        return self._replace(opening=origin(self.opening), event=self.event.relinked(origin))
+        after = self.after and (origin(self.after[0]), self.after[1])
+        return self._replace(opening=origin(self.opening), after=after, event=self.event.relinked(origin))
+
+    def place(self, origin: int) -> float:
+        return sum(self.after) if self.after else self.event.usual_place(origin)
 
     @property
     def _words(self) -> list[str]:
@@ -137,4 +145,5 @@ def _mark(row: Row) -> str:
 
 def _content(entry: Entry, opening: int) -> Content:
     opening = entry.origin if entry.event.opens_session else opening
-    return Content(opening, (entry.at, entry.utc_offset), bool(entry.secret), entry.void, entry.event)
+    after = (int(entry.place), entry.place % 1) if entry.place % 1 else None
+    return Content(opening, after, (entry.at, entry.utc_offset), bool(entry.secret), entry.void, entry.event)

@@ -43,7 +43,8 @@ def write(tx: Transaction, pairs: Pairs) -> MergeReport:
         (marks, first), *rest = pair.versions["other"]
         key, session = pairs.copies["other"].keys.get(pair.ids["other"]), numbers.get(pair.final.opening, 0)
         event, time = first.event.relinked(here), local_time(*first.time)
-        tx.action.record(event, session, first.secret, time, key or key_of([*marks]))
+        place = first.relinked(here).place(here(pair.origin))
+        tx.action.record(event, session, first.secret, time, key or key_of([*marks]), place)
         if rest or key or pair.final != first:
             later.append((pair, _news(pair)[0 if key else len(marks) :]))
     find = tx.history().story.find
@@ -79,8 +80,10 @@ def _make_room(tx: Transaction, ours: Copy, pairs: Pairs, numbers: dict[int, int
 def _revise(
     tx: Transaction, old: Entry, pair: Pair, news: list[str], numbers: dict[int, int], here: Callable[[int], int]
 ) -> Entry:
-    opening, time, secret, void, event = pair.final
-    new = Entry(old.id, old.origin, numbers.get(opening, old.session), *time, secret, void, event.relinked(here))
+    session, final = numbers.get(pair.final.opening, old.session), pair.final.relinked(here)
+    new = Entry(
+        old.id, old.origin, session, final.place(old.origin), *final.time, final.secret, final.void, final.event
+    )
     is_theirs = news and not pair.final.differences(pair.latest("other"))
     return tx.action.revise(old, new, key_of(news if is_theirs else [*news, ITSELF]))
 
@@ -123,5 +126,5 @@ def _arriving(pairs: Pairs, known: list[Pair]) -> list[Pair]:
     while waiting:
         pair = waiting.pop()
         for content in (pair.final, *(version.content for version in pair.versions["other"][: pair.origin > NEW])):
-            content.event.relinked(bring)
+            content._replace(opening=1).relinked(bring)  # an opening that was struck out stays behind
     return [found[origin] for origin in sorted(found)]

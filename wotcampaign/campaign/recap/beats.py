@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from wotcampaign.campaign.attendance import PresenceChanged
 from wotcampaign.campaign.belongings import PoolChanged
-from wotcampaign.campaign.characters import CharacterAdded, StatusChanged
+from wotcampaign.campaign.characters import CharacterAdded, CharacterKnown, StatusChanged
 from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
 from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.telling import Moment
@@ -30,12 +31,27 @@ class Scene:
     beats: list[Beat] = field(default_factory=list)
 
 
+def with_sequels(moments: list[Moment]) -> list[Moment]:
+    """A boon, or which way a mixed result went, is told on its roll, if that is in this session."""
+    told = {moment.anchor: moment for moment in moments}
+    for moment in moments:
+        if moment.answers and (moment.type == "boon" or vars(moment.event).get("answer")):
+            roll = told[moment.answers[0]]
+            told[roll.anchor] = roll._replace(sequels=(*roll.sequels, told.pop(moment.anchor)))
+    return list(told.values())
+
+
 def scenes(moments: list[Moment], featured: Container[str]) -> list[Scene]:
     """`featured` holds the anchors that other parts of the page point to, which are never folded."""
     long = sum(moment.roll is not None for moment in moments) > LONG_SESSION
 
     def routine(moment: Moment) -> bool:
-        return long and moment.type in ("roll", "call", "contest", "pool_changed") and moment.anchor not in featured
+        return (
+            long
+            and not moment.sequels
+            and moment.type in ("roll", "call", "contest", "pool_changed")
+            and moment.anchor not in featured
+        )
 
     told, unfolded = list[Beat](), list[Moment]()
     for foldable, group in groupby(moments, routine):
@@ -92,6 +108,8 @@ def _together(changes: list[Moment]) -> Iterator[Moment]:
         names = dict.fromkeys(moment.character or "" for moment in same)
         if not isinstance(event, PoolChanged | TraitChanged) or event.starred or not 1 < len(names) == len(same):
             yield from same
+        elif isinstance(event, PoolChanged) and event.full:
+            yield same[0]._replace(text=f"{listed(names)} rest: {event.name} is full again")
         elif same[0].changes and len({moment.changes for moment in same}) == 1:
             yield same[0]._replace(text=f"{listed(names)}: {same[0].changes[0]}")
         elif event.by:
@@ -105,7 +123,7 @@ def _is_contest(three: list[Moment]) -> bool:
 
 
 def _is_change(moment: Moment) -> bool:
-    """A death or a retirement is more than bookkeeping, and stands alone."""
+    """A death or an arrival is more than bookkeeping, and stands alone."""
     event = moment.event
     bookkeeping = isinstance(event, SheetChanged | CharacterAdded | HouseRuleSet | DifficultyNamed)
-    return bookkeeping and not isinstance(event, StatusChanged)
+    return bookkeeping and not isinstance(event, StatusChanged | PresenceChanged | CharacterKnown)

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+from wotcampaign.campaign.attendance import PresenceChanged
 from wotcampaign.campaign.calls import CallClosed
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
-from wotcampaign.campaign.recap.beats import Scene, scenes
+from wotcampaign.campaign.recap.beats import Scene, scenes, with_sequels
 from wotcampaign.campaign.recap.highlights import Highlight, remarkable, shortlist
 from wotcampaign.campaign.recap.honours import Honour, RecordBook, awards, firsts, standing_records
 from wotcampaign.campaign.rolls import Roll
@@ -61,7 +62,7 @@ class Chapter(NamedTuple):
 
     @property
     def rolls(self) -> list[Moment]:
-        return [moment for moment in self.moments if moment.roll]
+        return [moment for moment in with_sequels(self.moments) if moment.roll]
 
     @property
     def honours(self) -> list[Honour]:
@@ -85,19 +86,21 @@ def heading(moments: list[Moment]) -> Heading:
         opening.time,
         opening.event.summary,
         last_words,
-        shortlist(remarkable(moments)),
+        shortlist(remarkable(with_sequels(moments))),
     )
 
 
-def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: Tally) -> Chapter:
+def read_chapter(teller: Teller, entries: Iterable[Entry], sheets: Sheets, tally: Tally) -> Chapter:
     """Tell one session, moving `sheets` and the campaign's `tally` from its start to its end."""
     before, own, book, milestones = teller.sheets(sheets), Tally(), RecordBook(), list[Honour]()
     party = {key for key, character in teller.now.characters.items() if not character.npc}
     standing = standing_records([roller for roller in tally.rollers.values() if roller.character in party])
     active = {key for key, character in sheets.characters.items() if character.status == "active"}
+    came_or_went = set[int | None]()
     moments, about, latest = [], dict[str, Character](), dict[int, list[Character]]()
-    for entry, moment in teller.tell(story, sheets):
+    for entry, moment in teller.tell(entries, sheets):
         moments.append(moment)
+        came_or_went |= {entry.subject} if isinstance(entry.event, PresenceChanged) else set()
         if (who := entry.subject) and (moment.changes or who not in latest):
             latest[who] = teller.characters([sheets.characters[who]])
         for sheet in latest.get(who or 0, ()):  # none, for players, if it is an NPC's
@@ -109,21 +112,21 @@ def read_chapter(teller: Teller, story: Iterable[Entry], sheets: Sheets, tally: 
             if roll.character in party:
                 book.enter(moment, roll, tally)
     milestones += book.broken(standing)
-    after, head = teller.sheets(sheets), heading(moments)
+    after, head, story = teller.sheets(sheets), heading(moments), with_sequels(moments)
     figures = statistics(own, sheets, now=teller.now)
     won = list(awards(figures, book))
     featured = {moment.anchor for honour in (*milestones, *won) for moment in honour.holders.values() if moment}
     featured |= {highlight.moment.anchor for highlight in head.highlights}
     # Those who die or retire tonight were at the table too.
     present = {roller.character for roller in own.rollers.values()} | {member.id for member in sheets.party}
-    present |= active.difference(sheets.absent)
+    present |= active.difference(sheets.absent) | came_or_went
     players = [teller.now.characters[key] for key in sheets.characters if key in party]
     names = {who.id: who.name for who in teller.characters(teller.now.characters[key] for key in sheets.characters)}
     return Chapter(
         heading=head,
         moments=moments,
-        scenes=scenes([moment for moment in moments if _is_story(moment)], featured),
-        remarkable=remarkable(moments),
+        scenes=scenes([moment for moment in story if _is_story(moment)], featured),
+        remarkable=remarkable(story),
         cast=teller.characters(who for who in players if who.id in present),
         absent=teller.characters(who for who in players if who.id in sheets.absent and who.id not in present),
         sheets=about,

@@ -80,4 +80,4 @@ def shortlist(ranked: list[Highlight]) -> list[Highlight]:
 def _is_pinned(moment: Moment) -> bool:
     event = moment.event
     death = isinstance(event, StatusChanged) and event.status == "dead"
-    return moment.starred or death or bool(moment.roll and moment.roll.omen)
+    return any(each.starred for each in (moment, *moment.sequels)) or death or bool(moment.roll and moment.roll.omen)

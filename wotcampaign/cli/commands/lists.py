@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wotcampaign import files
 from wotcampaign.cli.options import with_file, with_view
-from wotcampaign.cli.output import print_json, print_json_array, print_table, say
+from wotcampaign.cli.output import paint, print_json, print_json_array, print_table, say
 from wotcampaign.commands import options
 from wotcampaign.commands.character import character
 from wotcampaign.commands.options import CHARACTER
+from wotcampaign.commands.prep import prep
 from wotcampaign.commands.session import session
 from wotcampaign.commands.story import thread
+from wotcampaign.text import counted
 
 if TYPE_CHECKING:
     from wotcampaign.app.file import CampaignFile
@@ -24,14 +27,19 @@ _name = click.argument("name", metavar="NAME", nargs=-1, required=True, type=CHA
 @_name
 @with_view
 def show(view: "View", name: tuple[str, ...], as_json: bool) -> None:
-    """Show one sheet."""
-    from wotcampaign.cli.sheets import show_sheet
+    """Show one sheet, and where they were first and last seen."""
+    from wotcampaign.cli.sheets import SECRET, show_sheet
 
     state = view.state(character=" ".join(name))
+    ends = dict(zip(("first", "last"), view.seen(" ".join(name)) or (None, None), strict=True))
     if as_json:
-        print_json(state.sheet(state.characters[0]))
-    else:
-        show_sheet(state, state.characters[0])
+        seen = {f"{end}_seen": at and {"session": at.session, "scene": at.scene} for end, at in ends.items()}
+        return print_json(state.sheet(state.characters[0]) | seen)
+    show_sheet(state, state.characters[0])
+    for end, at in ends.items():
+        if at:
+            how = f"{counted(at.rolls, 'roll')}" if at.rolls else "named"
+            say(paint(f"  {end.capitalize()} seen: {at.where} ({how})", "faint") + paint(SECRET * at.secret, "secret"))
 
 
 @character.command("import")
@@ -50,7 +58,8 @@ def show(view: "View", name: tuple[str, ...], as_json: bool) -> None:
 @click.option("--encoding", metavar="NAME", help="The file's code page, such as cp1250. Default: told by the content.")
 @click.option("--npc", is_flag=True, help="They are all the GM's characters.")
 @options.new
-@options.records
+@options.secret
+@options.earlier
 @with_file
 def import_characters(file: "CampaignFile", path: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
     """Add or update sheets from a spreadsheet.
@@ -77,7 +86,7 @@ def list_characters(view: "View", as_json: bool) -> None:
     if as_json:
         print_json_array(map(state.sheet, state.characters))
     elif state.characters:
-        rows = [(who.name + (SECRET if state.is_secret(who) else ""), role(who)) for who in state.characters]
+        rows = [(who.name + (SECRET if state.is_secret(who) else ""), role(state, who)) for who in state.characters]
         print_table(["character", "player"], rows, left=(0, 1))
     else:
         say("No characters yet.")
@@ -120,3 +129,36 @@ def list_threads(view: "View", as_json: bool) -> None:
         show_threads(state)
     else:
         say("No open threads.")
+
+
+@prep.command("list")
+@with_file
+def list_prep(file: "CampaignFile", as_json: bool) -> None:
+    """List the prepared lines."""
+    from wotcampaign.cli.sheets import show_prep
+
+    sheets = file.history().now
+    if as_json:
+        rows = ({"number": n, "id": id, "text": text, "secret": hidden} for id, n, text, hidden in sheets.prep.values())
+        print_json_array(rows)
+    elif sheets.prep:
+        show_prep(sheets)
+    else:
+        say("Nothing is prepared.")
+
+
+@prep.command("load")
+@click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Drop the lines that are prepared now.")
+@with_file
+def load_prep(file: "CampaignFile", path: Path, replace: bool, as_json: bool) -> None:
+    """Prepare the lines of a text file, all of them or none."""
+    from wotcampaign.cli.replies import show_receipt
+    from wotcampaign.commands import preparing
+
+    text = files.read_text(path.expanduser())
+    with file.transaction() as tx:
+        receipt = preparing.load(tx, text, replace)
+    if as_json:
+        return print_json(receipt.json())
+    show_receipt(receipt)

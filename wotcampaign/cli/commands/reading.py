@@ -103,7 +103,7 @@ def replay(
 )
 @with_view
 def search(view: "View", text: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Find notes, scenes and rolls by the words written on them."""
+    """Find anything that you have written: notes, names, items, prep."""
     from wotcampaign.cli.moments import show_by_session
 
     found = view.search(" ".join(text), limit=limit + 1)

@@ -34,6 +34,11 @@ class LineCompleter(Completer):
 
     def _choices(self, line: str, typed: str) -> list[str]:
         names, command, secret, rest = split_command(self.root, line)
+        if names == ["prep", "add"] or (names == ["prep"] and not rest):
+            return [
+                *([] if rest else ["list", "play", "edit", "move", "drop", "load"]),
+                *self._choices("secret " * secret + rest, typed),
+            ]
         mark, rest = ("", rest) if names else leading_mark(rest)
         words = split(rest)
         secret = secret or bool(mark) or any(word.option == "--secret" for word in words)
@@ -59,7 +64,7 @@ class LineCompleter(Completer):
 
     def _named(self, kind: click.ParamType[object], words: list[Word], secret: bool) -> list[str]:
         """Only a secret line, or one about a secret character, is completed from secret names."""
-        names = self.workspace.file.history().names(secret=secret)
+        names = self.workspace.file.history().names(secret=secret).with_walk_ons()
         found = matches(words[0].text, names.sheets.character_names()) if words else []
         who = next((who for who in names.sheets.characters.values() if [who.name] == found), None)
         return kind.choices(names, who) if isinstance(kind, options.Named) else [*getattr(kind, "choices", ())]

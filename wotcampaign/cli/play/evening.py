@@ -28,10 +28,16 @@ Rolling
 Story and sheets
   session start TITLE    scene TITLE    note TEXT    cost TEXT    star
   jain health-3 an arrow           change a pool or an item, and say why
-  party xp+50                      everyone at the table
+  party xp+50    party health=max  everyone at the table; a rest
+  boon TEXT    yes but TEXT    no but TEXT    what a crit or a mixed result brings
+  session join NAME    session leave NAME
   character add|set|pool|item|condition|show NAME ...
   secret ...                       before any of these: for your eyes only
+Preparing
+  prep LINE                        keep any of these for later; prep lists them
+  next    prep play N              log one here and now
 Putting it right
+  note TEXT --after ID             something forgotten, in its place
   undo    redo    void ID    amend last --dice 65212    hide ID    reveal ID
 Looking
   state    odds    log -n 10    stats    search TEXT    thread list    recap
@@ -54,7 +60,7 @@ class Evening:
         first, _, topic = step.strip().partition(" ")
         if first.lower() in ("help", "?"):
             return self._invoke([*topic.removeprefix("all").split(), "--help"]) if topic else say(HELP)
-        args = arguments(self.root, step, lambda: self.workspace.file)
+        args = arguments(self.root, step, self.workspace.cast)
         if args[:1] == ["--when"] and len(args) == 2:  # alone, it dates the lines that follow
             self.when = None if args[1] == "now" else TIME(args[1])
         elif args:
@@ -65,7 +71,7 @@ class Evening:
     def order_of(self, line: str) -> Order | None:
         """None for a line that logs nothing, or that has its own date."""
         asks_for_help = line.lower().split()[:1] in (["help"], ["?"], ["quit"], ["exit"])
-        return None if asks_for_help else Order.of(self.root, arguments(self.root, line, lambda: self.workspace.file))
+        return None if asks_for_help else Order.of(self.root, arguments(self.root, line, self.workspace.cast))
 
     def command_of(self, line: str) -> tuple[list[str], str, bool]:
         """The command's names, the rest of the line, and whether a mark before that hides it."""
@@ -73,7 +79,7 @@ class Evening:
         return names, rest, secret
 
     def knows(self, name: str) -> bool:
-        return bool(matches(name, [PARTY, *self.workspace.file.history().now.character_names()]))
+        return bool(matches(name, [PARTY, *self.workspace.cast()]))
 
     def _invoke(self, args: list[str]) -> None:
         with suppress(click.exceptions.Exit), self.root.make_context("wot", args, obj=self.workspace) as context:

@@ -11,11 +11,19 @@ from wotcampaign.errors import CampaignError, DoubtError
 from wotcampaign.lines.spellings import A_CHANGE, A_THROW
 from wotcampaign.text import counted
 
-_WRITING = ("note", "session summary", "character describe", "cost", "thread add")  # these can run to paragraphs
+_WRITING = (
+    "note",
+    "session summary",
+    "character describe",
+    "cost",
+    "boon",
+    "thread add",
+)  # these can run to paragraphs
 
 
 def is_writing(evening: Evening, line: str) -> bool:
-    return " ".join(evening.command_of(line)[0]) in _WRITING
+    names, rest, _ = evening.command_of(line)
+    return is_writing(evening, rest) if names == ["prep", "add"] else " ".join(names) in _WRITING
 
 
 def split_block(evening: Evening, block: str) -> list[str]:
@@ -46,7 +54,7 @@ def rehearse(evening: Evening, lines: list[str]) -> list[Order | str]:
     for number, line in enumerate(lines, 1):
         earlier = tuple(step for step in settled if isinstance(step, Order))
         try:
-            with file.transaction(dry_run=True) as tx:
+            with file.rehearsal() as tx:
                 for step in earlier:
                     run(tx, step)
                 if (order := evening.order_of(line)) and "since" in order.params:
@@ -75,5 +83,5 @@ def _is_command(evening: Evening, line: str) -> bool:
 
 
 def _is_secret(evening: Evening, line: str) -> bool:
-    _, rest, secret = evening.command_of(line)
-    return secret or find_mark(rest) is not None
+    names, rest, secret = evening.command_of(line)
+    return secret or names[:1] == ["prep"] or find_mark(rest) is not None

@@ -1,0 +1,75 @@
+"""Who's who: the people that a story has met so far, and the scenes that they were in."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wotcampaign.campaign.events import Event
+from wotcampaign.campaign.mentions import Mention, Mentions, Person
+from wotcampaign.campaign.telling import Moment
+from wotcampaign.text import name_key
+
+
+class Appearance(NamedTuple):
+    """Someone's part in one scene."""
+
+    session: int
+    scene: str | None
+    anchor: str  # of their first moment in it
+    rolls: int
+    words: str | None  # the first that name them, in Markdown
+    secret: bool  # all of it is
+
+    @property
+    def where(self) -> str:
+        return f"session {self.session}{', ' + self.scene if self.scene else ''}"
+
+
+class WhosWho:
+    """An NPC is met by a roll, a turn of the story, or their whole name: a part of it must not give away the rest."""
+
+    def __init__(self, people: Iterable[Person], players: bool) -> None:
+        self._people = {name_key(person.name): person for person in people}
+        self._mentions = Mentions(self._people.values())
+        self.met: dict[Person, list[Appearance]] = {
+            person: [] for person in self._people.values() if person.has_sheet and not (players and person.npc)
+        }
+
+    def add(self, moments: list[Moment]) -> None:
+        """One session's."""
+        named = [[found for text in prose(moment.event) for found in self._find(text)] for moment in moments]
+        for moment, mentions in zip(moments, named, strict=True):
+            whole = (mention.person for mention, _ in mentions if mention.whole and mention.person.has_sheet)
+            for person in (*self._acting(moment), *whole):
+                self.met.setdefault(person, [])
+        scene, present = None, set[Person]()
+        for moment, mentions in zip(moments, named, strict=True):
+            if moment.type == "scene":
+                scene, present = moment.text, set()
+            words = {mention.person: text for mention, text in reversed(mentions) if mention.person in self.met}
+            for person in dict.fromkeys((*self._acting(moment), *words)):
+                if person not in present:
+                    present.add(person)
+                    self.met[person].append(Appearance(moment.session, scene, moment.anchor, 0, None, True))
+                seen = self.met[person][-1]
+                self.met[person][-1] = seen._replace(
+                    rolls=seen.rolls + (moment.roll is not None and person.name == moment.character),
+                    words=seen.words or words.get(person),
+                    secret=seen.secret and moment.secret,
+                )
+
+    def mentions(self, text: str) -> Iterator[Mention]:
+        return (mention for mention in self._mentions.find(text) if mention.person in self.met)
+
+    def _find(self, text: str) -> Iterator[tuple[Mention, str]]:
+        return ((mention, text) for mention in self._mentions.find(text))
+
+    def _acting(self, moment: Moment) -> list[Person]:
+        acts = moment.roll or moment.type in ("status_changed", "character_renamed")
+        return [person] if acts and (person := self._people.get(name_key(moment.character or ""))) else []
+
+
+def prose(event: Event) -> list[str]:
+    """The words of the story itself. A summary is of the whole session, so it puts nobody in a scene."""
+    if event.backstage or event.in_whos_who or event.opens_session:
+        return []
+    return list(filter(None, map(vars(event).get, ("title", "text", "note"))))
