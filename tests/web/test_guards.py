@@ -1,9 +1,13 @@
 import asyncio
 import re
 import signal
+import socket
 import subprocess
 import sys
+from collections import Counter
+from contextlib import ExitStack, suppress
 from itertools import takewhile
+from threading import Event
 from types import SimpleNamespace
 
 import httpx
@@ -11,7 +15,7 @@ import ifaddr
 import pytest
 
 from wotcampaign import CampaignError, limits
-from wotcampaign.web import guards, network
+from wotcampaign.web import connections, guards, network
 from wotcampaign.web.server import LiveServer
 
 
@@ -76,6 +80,49 @@ def test_a_seat_has_only_so_many_streams(live, monkeypatch):
     assert live.stream("Jain").feed == streams[0].feed
 
 
+def sent(stack, live, request, source="127.0.0.1"):
+    connection = stack.enter_context(socket.create_connection(("127.0.0.1", live.port), 20, (source, 0)))
+    connection.sendall(request.encode())
+    return connection
+
+
+def test_the_limit_holds_for_streams_that_open_at_once(live):
+    request, released = f"GET {live.seat('Mara').path}events HTTP/1.1\r\nHost: localhost\r\n\r\n", Event()
+    live.loop.call_soon_threadsafe(released.wait)  # the server finds them all waiting
+    with ExitStack() as stack:
+        stack.callback(released.set)
+        opened = [sent(stack, live, request) for _ in range(guards.STREAMS + 8)]
+        released.set()
+        assert Counter(each.recv(12) for each in opened) == {b"HTTP/1.1 200": guards.STREAMS, b"HTTP/1.1 429": 8}
+
+
+def test_half_sent_requests_keep_nobody_out(live):
+    stream = live.stream("Mara")
+    with ExitStack() as stack:
+        oldest, *_ = [sent(stack, live, "GET / HTTP/1.1\r\n") for _ in range(505)]
+        live.gm("note", text="Still here")
+        assert stream.next() and stream.story[0] == "Still here"
+        assert len(live.server.server_state.connections) < connections.STALLED + 5
+        with suppress(ConnectionError):
+            assert oldest.recv(1) == b""
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="loopback has only one address")
+@pytest.mark.parametrize("half", ["", "POST {}do/roll HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"])
+def test_room_is_made_by_whoever_holds_most_connections(live, monkeypatch, half):
+    monkeypatch.setattr(connections, "STALLED", 4)
+    path, asking = live.seat("Mara").path, "GET /live.css HTTP/1.1\r\nHost: localhost\r\n"
+    with ExitStack() as stack:
+        slow_phone, crowd = sent(stack, live, asking), []
+        for _ in range(8):
+            crowd.append(sent(stack, live, half.format(path), source="127.0.0.2"))
+            assert live.get("Jain").is_success
+        slow_phone.sendall(b"\r\n")
+        assert slow_phone.recv(12) == b"HTTP/1.1 200"
+        with suppress(ConnectionError):
+            assert crowd[0].recv(1) == b""
+
+
 def adapters(monkeypatch, *addresses):
     ips = [ifaddr.IP(address, 24, "") for address in ("127.0.0.1", ("::1", 0, 0), *addresses)]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
@@ -98,8 +145,8 @@ def test_lan_adds_one_address_to_listen_on_to_answer_for_and_to_put_in_codes(mis
     monkeypatch.setattr(network.socket, "create_server", lambda at: asked.append(at) or create(("127.0.0.1", 0)))
     server = LiveServer(mist._file, 8556, "192.168.1.20")
     assert asked == [("127.0.0.1", 8556), ("192.168.1.20", server.port)]
-    for socket in server.sockets:
-        socket.close()
+    for listening in server.sockets:
+        listening.close()
     *_, mara = server.hub.table.seats.values()
 
     async def code(host):
@@ -111,7 +158,7 @@ def test_lan_adds_one_address_to_listen_on_to_answer_for_and_to_put_in_codes(mis
 
 
 def test_serve_says_why_it_cannot_start(wot, live):
-    assert [socket.getsockname()[0] for socket in live.server.sockets] == ["127.0.0.1"]
+    assert [listening.getsockname()[0] for listening in live.server.sockets] == ["127.0.0.1"]
     assert "another terminal" in wot.fails(f"serve --port {live.port}")
     assert "Add --lan" in wot.fails("serve --address 127.0.0.1")
 

@@ -9,12 +9,15 @@ import asyncio
 import json
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from typing import TypeVar
+
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from wotcampaign.web.screens import Screen
 from wotcampaign.web.table import LiveTable
@@ -50,24 +53,28 @@ class Hub:
         self._publish({})
         await self.run(lambda: None)  # let a write finish before the campaign is closed
 
-    async def stream(self, token: str) -> AsyncIterator[str]:
-        """Server-sent events, until the seat is gone or the table closes."""
+    @contextmanager
+    def watched(self, token: str) -> Iterator[None]:
         self.watchers[token] += 1
         try:
-            await self.refresh()
-            sent, beat = Sent(), time.monotonic() + HEARTBEAT
-            while screen := self._screens.get(token):
-                changed = self._changed
-                if message := sent.update(screen):
-                    yield f"data: {message}\n\n"
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(beat - time.monotonic()):
-                        await changed.wait()
-                if time.monotonic() >= beat:
-                    beat += HEARTBEAT
-                    yield "event: beat\ndata:\n\n"
+            yield
         finally:
             self.watchers -= Counter([token])
+
+    async def stream(self, token: str) -> AsyncIterator[str]:
+        """Server-sent events for a seat that is watched, until it is gone or the table closes."""
+        await self.refresh()
+        sent, beat = Sent(), time.monotonic() + HEARTBEAT
+        while screen := self._screens.get(token):
+            changed = self._changed
+            if message := sent.update(screen):
+                yield f"data: {message}\n\n"
+            with suppress(TimeoutError):
+                async with asyncio.timeout(beat - time.monotonic()):
+                    await changed.wait()
+            if time.monotonic() >= beat:
+                beat += HEARTBEAT
+                yield "event: beat\ndata:\n\n"
 
     def _publish(self, screens: dict[str, Screen]) -> None:
         screens = {} if self._closed else screens
@@ -75,6 +82,19 @@ class Hub:
             self._screens = screens
             self._changed.set()
             self._changed = asyncio.Event()
+
+
+class Events(StreamingResponse):
+    """One open screen. It is counted before any other request has a turn, so a limit holds for many at once."""
+
+    def __init__(self, hub: Hub, token: str) -> None:
+        unbuffered = {"cache-control": "no-store, no-transform", "x-accel-buffering": "no"}  # for a proxy to read
+        super().__init__(hub.stream(token), headers=unbuffered, media_type="text/event-stream")
+        self._watched = hub.watched(token)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._watched:
+            await super().__call__(scope, receive, send)
 
 
 class Sent:

@@ -13,14 +13,14 @@ from markupsafe import Markup
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.pages import recap
 from wotcampaign.errors import CampaignError
 from wotcampaign.web import guards
-from wotcampaign.web.hub import Hub
+from wotcampaign.web.hub import Events, Hub
 from wotcampaign.web.replies import Reply, said
 from wotcampaign.web.screens import template
 from wotcampaign.web.seats import Seat
@@ -34,9 +34,9 @@ _TOO_MANY = said(429, "Too many requests at once.", "Wait a few seconds.")
 
 
 class Routes:
-    def __init__(self, hub: Hub, address: str, lan: bool) -> None:
-        """`address` is what the QR codes lead to, such as http://192.168.1.20:8556."""
-        self.hub, self.address, self.lan = hub, address, lan
+    def __init__(self, hub: Hub, address: str, gm_address: str, lan: bool) -> None:
+        """The addresses are what the QR codes lead to, such as http://192.168.1.20:8556. With `lan`, phones can."""
+        self.hub, self.address, self.gm_address, self.lan = hub, address, gm_address, lan
         self.throttle = guards.Throttle()
         self._reading = asyncio.Lock()
 
@@ -61,7 +61,7 @@ class Routes:
             return _refusal(request, _TOO_MANY)
         if request.method == "HEAD":  # a page whose stream has dropped asks whether its seat is still there
             return Response()
-        return StreamingResponse(self.hub.stream(seat.token), media_type="text/event-stream")
+        return Events(self.hub, seat.token)
 
     async def act(self, request: Request, seat: Seat) -> Response:
         # No plain form can set this header, and another site's script would first have to be given leave.
@@ -76,7 +76,7 @@ class Routes:
 
     async def code(self, request: Request, seat: Seat) -> Response:
         """On the seat's own address: when the GM turns the screen round, it shows no secret and no other token."""
-        link = self.address + seat.path
+        link = (self.gm_address if seat.role == "gm" else self.address) + seat.path
         code = segno.make(link, error="m", micro=False).svg_inline(omitsize=True, light="#fff", title="QR code")
         return _page("code", seat=seat, link=link, code=Markup(code), lan=self.lan)
 
@@ -111,6 +111,8 @@ class Routes:
     def _seated(self, view: Callable[[Request, Seat], Awaitable[Response]]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             seat = self.hub.table.seats.get(request.path_params["token"])
+            if seat and seat.role == "gm" and not guards.admits_gm(request.scope):
+                seat = None  # as for a wrong token, so that nobody learns that this one is right
             if not self.throttle.allows(seat.key if seat else request.client.host if request.client else ""):
                 return _refusal(request, _TOO_MANY)
             if seat is None:

@@ -11,18 +11,20 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.web import guards
+from wotcampaign.web.connections import Connection
 from wotcampaign.web.hub import Hub
-from wotcampaign.web.network import LOOPBACK, listen
+from wotcampaign.web.network import LOOPBACK, Public, listen, listen_beside
 from wotcampaign.web.routes import Routes, not_found
 from wotcampaign.web.table import LiveTable
 
 
-def application(routes: Routes, lan: str | None) -> Starlette:
+def application(routes: Routes, port: int, lan: str | None, public: Public | None) -> Starlette:
     # A site that points its own name at this computer still sends that name, and is turned away.
-    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost", lan or LOOPBACK])
+    names = [LOOPBACK, "localhost", *filter(None, (lan, public and public.name))]
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=names)
     return Starlette(
         routes=routes.routes(),
-        middleware=[Middleware(guards.OwnPagesOnly), hosts],
+        middleware=[Middleware(guards.ProxyPort, port, public), Middleware(guards.OwnPagesOnly), hosts],
         exception_handlers={404: not_found},
         max_body_size=guards.BODY,
     )
@@ -31,20 +33,28 @@ def application(routes: Routes, lan: str | None) -> Starlette:
 class LiveServer(uvicorn.Server):
     """Holds its port from the moment that it is made, and uses the campaign from its own thread until it stops."""
 
-    def __init__(self, file: CampaignFile, port: int, lan: str | None = None) -> None:
+    def __init__(self, file: CampaignFile, port: int, lan: str | None = None, public: Public | None = None) -> None:
         self.hub = Hub(LiveTable(file))
         self.sockets = listen(port, lan)
         self.port: int = self.sockets[0].getsockname()[1]
-        self.routes = Routes(self.hub, f"http://{lan or LOOPBACK}:{self.port}", lan is not None)
+        if public:
+            # The proxy gets the usual port and the GM moves, so the port that anyone would forward is the safe one.
+            self.sockets += listen_beside(self.port)
+        self.local = f"http://{LOOPBACK}:{self.sockets[-1].getsockname()[1]}"
+        address = f"https://{public.host}" if public else f"http://{lan or LOOPBACK}:{self.port}"
+        self.routes = Routes(
+            self.hub, address, self.local if public and not public.gm else address, bool(lan or public)
+        )
         config = uvicorn.Config(
-            application(self.routes, lan),
+            application(self.routes, self.port, lan, public),
+            http=Connection,
             access_log=False,  # addresses hold tokens
             log_level="error",
             lifespan="off",
             ws="none",
             proxy_headers=False,
             server_header=False,
-            limit_concurrency=500,
+            backlog=128,  # this many are accepted at a time, before any stalled one can be dropped
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
@@ -52,7 +62,7 @@ class LiveServer(uvicorn.Server):
     def links(self) -> list[tuple[str, str]]:
         """The GM's link is by loopback, so that on this computer its token never crosses the network."""
         gm, table, *_ = self.hub.table.seats.values()
-        return [(gm.name, f"http://{LOOPBACK}:{self.port}{gm.path}"), (table.name, self.routes.address + table.path)]
+        return [(gm.name, self.local + gm.path), (table.name, self.routes.address + table.path)]
 
     def serve_until_stopped(self) -> None:
         with suppress(KeyboardInterrupt):
