@@ -11,6 +11,11 @@ DESKTOP = {"width": 1280, "height": 800}
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 
+def lacking(reason):
+    """CI installs every tool that the tests use, so nothing goes untested there in silence."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @dataclass
 class Visit:
     """A page, with every request that it has made and every error that it has reported."""
@@ -36,7 +41,7 @@ class Visit:
 def browser():
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
+        lacking("there is no Chromium on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
