@@ -53,6 +53,17 @@ def test_the_guides_evening(wot):
         assert [row[:2] for row in database.execute(query)] == figures
 
 
+def test_the_guides_to_a_fight_prep_and_people(wot, mist):
+    pages = {"running-a-session": 1, "prep": 0, "people": 0}
+    for page, place in pages.items():
+        said = wot.play(
+            *(re.split(r"\s{2,}", line)[0] for line in blocks(f"docs/{page}.md", "text")[place].splitlines())
+        )
+    assert "The innkeeper, and a spy" in said
+    assert [line["number"] for line in wot.json("prep list")] == [2, 4]
+    assert len(wot.json("character list")) == 11
+
+
 def test_the_api_example(wot):
     exec(block("docs/python-api.md", "python"), {})
 

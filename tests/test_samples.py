@@ -4,12 +4,13 @@ import io
 import json
 from contextlib import chdir, closing, redirect_stdout
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from wotcampaign import files
 from wotcampaign.cli.play.evening import Evening, run_script
-from wotcampaign.cli.root import wot
+from wotcampaign.cli.root import wot as root
 from wotcampaign.cli.workspace import Workspace
 
 MIST, SEA = "mountains-of-mist", "letter-for-the-sea"
@@ -29,12 +30,12 @@ def ask(tmp_path_factory):
     folder = tmp_path_factory.mktemp("samples")
     for name in (MIST, SEA):
         with chdir(folder), closing(Workspace(None)) as workspace:
-            output(run_script, wot, workspace, (SCRIPTS / f"{name}.txt").read_text("utf-8"))
+            output(run_script, root, workspace, (SCRIPTS / f"{name}.txt").read_text("utf-8"))
 
     @cache
     def ask(name, command):
         with closing(Workspace(folder / f"{name}.wot")) as workspace:
-            return json.loads(output(Evening(wot, workspace).run, f"{command} --json"))
+            return json.loads(output(Evening(root, workspace).run, f"{command} --json"))
 
     return ask
 
@@ -48,8 +49,18 @@ def test_every_script_is_tested():
 
 
 @pytest.mark.parametrize(("name", "hash"), [(MIST, "00b84c6a455ab071"), (SEA, "3622c5a02fd3398d")])
-def test_it_logs_to_the_byte_what_the_first_release_did(ask, name, hash):
-    assert ask(name, "log --raw")[-1]["hash"].startswith(hash)
+def test_the_first_releases_script_still_logs_the_same_bytes(wot, name, hash):
+    wot("play", (Path(__file__).parent / "released" / f"{name}.txt").read_bytes())
+    assert wot.json("log --raw")[-1]["hash"].startswith(hash)
+
+
+def test_together_they_use_prep_a_pack_a_rest_a_latecomer_and_a_late_note(ask):
+    told = [moment["text"] for name in (MIST, SEA) for moment in ask(name, "log --players")]
+    assert {"Trolloc 4 dies", "Cass arrives", "Mara is restored: Health 9/12 → 12/12"} <= set(told)
+    assert {text[:3] for text in told if ", but…" in text} == {"Yes", "No,"}
+    assert told[told.index("The crab goes in after it, and is sent back.") - 1].startswith("Eleven gallons go into")
+    assert told.count("The last mile") == told.count("The Waygate") == 1
+    assert len(having(ask(MIST, "log"), character="Trolloc with a ram", rating=14)) == 2
 
 
 @each_sample
@@ -110,7 +121,7 @@ def test_a_curse_takes_an_expert_to_impaired_and_back(ask):
 def test_it_uses_the_tools_of_the_table(ask, name):
     log = ask(name, "log")
     assert {moment["type"] for moment in log} >= {
-        *("call", "contest", "scene", "note", "thread_opened", "thread_resolved"),
+        *("call", "contest", "scene", "note", "thread_opened", "thread_resolved", "boon", "character_known"),
         *("trait_changed", "pool_changed", "item_changed", "condition_added", "condition_lifted"),
         "difficulty_named" if name == MIST else "house_rule_set",
     }

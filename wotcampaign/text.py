@@ -101,5 +101,11 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def plurals(noun: str) -> set[str]:
+    """What it might be, for reading."""
+    irregular = {"f": "ves", "fe": "ves", "y": "ies", "man": "men"}
+    return {noun + "s", noun + "es", *(noun.removesuffix(a) + b for a, b in irregular.items() if noun.endswith(a))}
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if abs(count) == 1 else plural or noun + 's'}"

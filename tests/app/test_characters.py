@@ -62,7 +62,7 @@ def test_the_party_leaves_out_the_absent_the_retired_and_npcs(mist):
     mist.add_character("Old Tam")
     mist.retire_character("Tam", "dead")
     mist.start_session(absent=["Jain"])
-    assert mist.set_pools("party", "XP+=50").remarks == ("The party: Mara.",)
+    assert mist.set_pools("party", "XP+=50").remarks == ("The party: Mara. Away, and left out: Jain.",)
     assert [moment.character for moment in mist.set_pools("jain,mara", "XP+=5").moments] == ["Jain", "Mara"]
 
 

@@ -30,7 +30,7 @@ class Table:
     def __call__(self, line):
         """What a console line would do. Nothing is kept."""
         try:
-            return self.tried(Order.of(LOGGING, arguments(LOGGING, line, lambda: self.file)))
+            return self.tried(Order.of(LOGGING, arguments(LOGGING, line, lambda: self.file.history().cast())))
         except CampaignError as error:
             return Tried(error=f"{error.message} {error.hint}")
 

@@ -88,7 +88,7 @@ def test_a_mistyped_name_creates_no_file(wot):
 
 
 def test_a_newer_format_is_not_written_and_can_still_be_got_out(played, sql, wot):
-    sql("PRAGMA user_version = 2")
+    sql("PRAGMA user_version = 3")
     for command in ("note Hello", "undo", "rebuild", "verify", "state"):
         assert "Upgrade" in wot.fails(command)
     assert len(wot.json("log --raw")) == len(wot("export").encode().splitlines()) == 16

@@ -59,7 +59,7 @@ def test_the_reply_says_that_the_log_holds_secrets(played, wot):
         (lambda log: log[:-30], "Line 16 is not an event"),
         (lambda log: log + log, "#17 is missing"),
         (lambda log: log.replace(b"wet stone", b"dry stone"), "#9 has been changed"),
-        (lambda log: log.replace(b'"format":1', b'"format":2'), "Upgrade"),
+        (lambda log: log.replace(b'"format":1', b'"format":3'), "Upgrade"),
         (lambda log: b"session,character\n1,Mara\n", "Line 1 is not an event"),
         (lambda log: b"[" * 100_000, "Line 1 is not an event"),
         (lambda log: Path("mist.wot").read_bytes(), "Cannot read given.jsonl"),

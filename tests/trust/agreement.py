@@ -12,8 +12,8 @@ def told(moment):
     return [shown.get(key) for key in ("id", "type", "session", "character", "difficulty", "rating", "outcome", "dice")]
 
 
-def expected(game, event, players):
-    who = event["id"] if event["type"] == "character_added" else event.get("who")
+def expected(game, event, players, world):
+    who = event["id"] if event["type"] == "character_added" else world.get(event.get("roll"), event).get("who")
     head = [None if players else event["id"], event["type"], event["session"], who and name(who)]
     if event["type"] != "roll":
         return [*head, event.get("difficulty"), None, None, None]
@@ -28,6 +28,9 @@ def assert_sheets(state, events):
         (s["name"], s["traits"][model.game(events).trait], s["items"].get("Arrows", 0), len(s["conditions"]))
         for s in state.json()["characters"]
     ] == [(name(id), s["rating"], s["arrows"], len(s["conditions"])) for id, s in model.sheets(events).items()]
+    assert [(who.pools["health"].value, who.id in state.sheets.absent) for who in state.characters] == [
+        (sheet["health"], id in model.away(events)) for id, sheet in model.sheets(events).items()
+    ]
 
 
 def assert_figures(statistics, events, so_far):

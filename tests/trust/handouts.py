@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from wotcampaign import CampaignError
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.live import snapshot
+from wotcampaign.campaign.recap.people import WhosWho
 
 # The arguments to try with each method. The first must be answered; a refusal of any other is compared too.
 QUESTIONS = {
@@ -19,7 +20,9 @@ QUESTIONS = {
     "rolls": [{}],
     "history": [{"character": name} for name in ("Jain", "Bornhald", "Fain")],
     "sessions": [{}],
-    "search": [{"text": text} for text in ("tower", "plot", "zealot")],
+    "search": [{"text": text} for text in ("tower", "plot", "zealot", "backstage", "bornhald", "fain", "ghost")],
+    "seen": [{"character": name} for name in ("Mara", "Jain", "Bornhald", "Fain")],
+    "whos_who": [{}],
     "stats": [{}, {"session": 1}, {"character": "Bornhald"}, {"character": "Shade"}],
     "stats_by_session": [{}, {"character": "Jain"}],
     "odds": [
@@ -60,6 +63,8 @@ def plain(value):
     """Every field, whether or not its class would compare or print it. A kind that is not known here is an error."""
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, WhosWho):
+        return plain(value.met)
     if isinstance(value, datetime):
         return value.isoformat()
     if isinstance(value, BaseModel):

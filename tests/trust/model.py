@@ -1,11 +1,12 @@
 """A campaign as a plain list of dicts, worked out from the manual. It imports nothing from the product.
 
 A world maps each id to its event. Every question sorts it and reads it from the top; undo puts back a copy.
-Everyone uses one trait and one item, Arrows. The first event says which game is played.
+Everyone uses one trait, one item, Arrows, and one pool, Health. The first event says which game is played.
 """
 
 from collections import Counter
 from copy import deepcopy
+from fractions import Fraction
 
 from tests.rules import salt
 
@@ -76,7 +77,45 @@ def story(world):
 
 
 def place(event):
-    return event["session"], event["type"] not in ("campaign_started", "session_started"), event["id"]
+    return (
+        event["session"],
+        event["type"] not in ("campaign_started", "session_started"),
+        event.get("place", event["id"]),
+    )
+
+
+def just_after(world, anchor, queue=False):
+    """A place that nothing has. With `queue`, behind whatever has been put after that event already."""
+    low = Fraction(place(anchor)[2] if place(anchor)[1] else 1)
+    others = (place(event)[2] for event in world.values() if event["session"] == anchor["session"] and place(event)[1])
+    later = [at for at in others if low < at < int(low) + 1]
+    if queue and low == int(low) and later:
+        low, later = max(later), []
+    return (low + min(later, default=int(low) + 1)) / 2
+
+
+def prep(world):
+    lines = []
+    for event in story(world):
+        if event["type"] == "line_prepared":
+            lines.append(event["id"])
+        elif event.get("line") in lines:
+            lines.remove(event["line"])
+            if event["type"] == "line_moved":
+                lines.insert(lines.index(event["before"]) if event["before"] in lines else len(lines), event["line"])
+    return lines
+
+
+def away(events):
+    gone = set()
+    for event in events:
+        if not place(event)[1]:
+            gone = set(event.get("absent", ()))
+        elif event["type"] == "presence_changed":
+            (gone.discard if event["present"] else gone.add)(event["who"])
+        elif event.get("arrives") and not event["secret"]:
+            gone.discard(event["who"])
+    return gone
 
 
 def earlier(world, event):
@@ -91,6 +130,7 @@ def sheets(events, misfits=None):
             found[event["id"]] = {
                 "rating": event["rating"],
                 "arrows": 0,
+                "health": 9,
                 "modifier": 0,
                 "steps": 0,
                 "changes": [],
@@ -103,6 +143,8 @@ def sheets(events, misfits=None):
                 misfits.append(event)
         elif event["type"] == "item_changed":
             sheet["arrows"] += event["by"]
+        elif event["type"] == "pool_changed":
+            sheet["health"] = min(max(sheet["health"] + event.get("by", 9), 0), 9)
         elif event["type"] == "trait_changed":
             sheet["rating"] = game(events).shift(sheet["rating"], event["by"]) if "by" in event else event["to"]
             sheet["changes"] = [*sheet["changes"], event["id"]] if "by" in event else [event["id"]]
@@ -120,6 +162,11 @@ def stance(world, roll):
         raise RefusedError
     rating = game(story(world)).shift(sheet["rating"], sheet["steps"])
     return {"rating": rating, "modifier": sheet["modifier"], "uses": sheet["changes"] + sheet["conditions"]}
+
+
+def arrival(world, roll):
+    """Decided afresh whenever a roll is graded."""
+    return {"arrives": roll["who"] in away(earlier(world, roll))}
 
 
 def open_call(events):
@@ -142,7 +189,9 @@ def public(world, now):
     events = [
         {**event, "veiled": any(hidden(id) for id in [*event.get("uses", ()), event.get("call")] if id)}
         for event in story(world)
-        if not now[event["id"]]["secret"] and not ("who" in event and now[event["who"]]["secret"])
+        if not now[event["id"]]["secret"]
+        and not ("who" in event and now[event["who"]]["secret"])
+        and not ("roll" in event and hidden(event["roll"]))
     ]
     misfits = []
     sheets(events, misfits)
@@ -164,6 +213,9 @@ def check(world):
     starts = [event["session"] for event in events if not place(event)[1]]
     if misfits or len(starts) != len(set(starts)) or any(event["session"] not in starts for event in events):
         raise RefusedError
+    for event in events:
+        if "roll" in event and (world[event["roll"]]["void"] or place(world[event["roll"]]) > place(event)):
+            raise RefusedError
     if any(event.get("call") and world[event["call"]]["void"] for event in events):
         raise RefusedError
 

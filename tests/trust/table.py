@@ -17,11 +17,12 @@ from wotcampaign import Campaign, CampaignError
 EVENING = datetime(2026, 3, 1, 19, tzinfo=UTC)
 PICK = st.integers(0, 63)  # counts back from the newest candidate, and wraps round
 SECRET = st.sampled_from([False, False, True])
-LATE = st.none() | PICK
+LATE = st.none() | PICK | st.tuples(PICK)  # now; at the end of a session; or after an event
 DICE = st.sampled_from(["65421", "33221", "66554", "21211", "54443", "11111", "66666"])
 DIFFICULTY = st.sampled_from([30, 27, 24, 33, 14, 45])
 STEP = st.sampled_from([1, -1, 3, -2])
 OPENINGS = ("campaign_started", "session_started")
+PREP = ("line_prepared", "line_taken", "line_moved")
 CHANGES = ("trait_changed", "item_changed", "condition_added")
 
 
@@ -58,7 +59,16 @@ class Table(RuleBasedStateMachine):
         return sorted(found, key=lambda event: -event["id"])[number % len(found)] if found else None
 
     def session(self, late):
-        return model.story(self.model.world)[-1]["session"] if late is None else self.pick(late, *OPENINGS)["session"]
+        if late is None:
+            return model.story(self.model.world)[-1]["session"]
+        return (self.pick(*late) if isinstance(late, tuple) else self.pick(late, *OPENINGS))["session"]
+
+    def where(self, event, late):
+        """The options that put an event there."""
+        if not isinstance(late, tuple):
+            return {"session": None if late is None else event["session"]}
+        event["place"] = model.just_after(self.model.world, self.pick(*late), queue=True)
+        return {"after": self.pick(*late)["id"]}
 
     def both(self, on_model, on_file):
         """The model says whether a step is allowed, and the product must agree."""
@@ -84,7 +94,7 @@ class Table(RuleBasedStateMachine):
         return {"id": id, "type": type, "session": session, "secret": secret, "void": False, **fields}
 
     def add(self, event, command, *arguments, late=None, **options):
-        options |= {"secret": event["secret"], "session": None if late is None else event["session"]}
+        options |= {"secret": event["secret"]} | self.where(event, late)
         self.act(lambda world: world.update({event["id"]: event}), lambda: command(*arguments, **options))
 
     @initialize()
@@ -113,7 +123,9 @@ class Table(RuleBasedStateMachine):
     def add_character(self, rating, secret, late):
         rating = self.game.rating(rating)
         event = self.new("character_added", self.session(late), secret, rating=rating)
-        self.add(event, self.campaign.add_character, name(event["id"]), {self.game.trait: rating}, late=late)
+        self.add(
+            event, self.campaign.add_character, name(event["id"]), {self.game.trait: rating, "Health": "9/9"}, late=late
+        )
 
     @rule(who=PICK, type=st.sampled_from(CHANGES), by=STEP, outright=st.booleans(), secret=SECRET, late=LATE)
     def change(self, who, type, by, outright, secret, late):
@@ -124,6 +136,65 @@ class Table(RuleBasedStateMachine):
             self.add(
                 event, commands[CHANGES.index(type)], name(character["id"]), change_text(self.game, event), late=late
             )
+
+    @rule(who=PICK, by=st.none() | STEP, secret=SECRET, late=LATE)
+    def wound_or_rest(self, who, by, secret, late):
+        if character := self.pick(who, "character_added"):
+            event = self.new(
+                "pool_changed", self.session(late), secret, who=character["id"], **{"by": by} if by else {}
+            )
+            text = f"Health+={by}" if by else "Health=max"
+            self.add(event, self.campaign.set_pools, name(character["id"]), text, late=late)
+
+    @rule(who=PICK, present=st.booleans(), late=LATE)
+    def come_or_go(self, who, present, late):
+        def change(world):
+            before = model.earlier(world, event)
+            known = [each for each in model.public(world, world) if model.place(each) < model.place(event)]
+            if (event["who"] not in model.away(known if event["who"] in model.sheets(known) else before)) == present:
+                raise RefusedError
+            world[event["id"]] = event
+
+        if character := self.pick(who, "character_added"):
+            event = self.new("presence_changed", self.session(late), who=character["id"], present=present)
+            where, command = self.where(event, late), (self.campaign.leave_session, self.campaign.join_session)[present]
+            self.act(change, lambda: command(name(character["id"]), **where))
+
+    @rule(number=PICK, type=st.sampled_from(["boon", "thread_opened"]), secret=SECRET, late=LATE)
+    def follow_a_roll(self, number, type, secret, late):
+        if roll := self.pick(number, "roll"):
+            event = self.new(type, self.session(late), secret, roll=roll["id"])
+            self.add(
+                event, self.campaign.boon if type == "boon" else self.campaign.cost, "So", roll=roll["id"], late=late
+            )
+
+    @rule(secret=SECRET)
+    def prepare(self, secret):
+        event = self.new("line_prepared", self.session(None), True, hidden=secret)
+        self.act(
+            lambda world: world.update({event["id"]: event}),
+            lambda: self.campaign.add_prep("note Stair", secret=secret),
+        )
+
+    @rule(number=PICK, what=st.sampled_from(["play", "drop", "move"]))
+    def use_the_prep(self, number, what):
+        if not (lines := model.prep(self.model.world)) or (what == "move" and not number % len(lines)):
+            return
+        line, (first, *_) = lines[number % len(lines)], self.campaign.list_prep()
+        typed = self.campaign.list_prep()[number % len(lines)].number
+        events = [
+            self.new(
+                "line_moved" if what == "move" else "line_taken", self.session(None), True, line=line, before=lines[0]
+            )
+        ]
+        if what == "play":
+            note = self.new("note", self.session(None), self.model.world[line]["hidden"], played=True)
+            events.append(note | {"id": note["id"] + 1})
+        command = getattr(self.campaign, f"{what}_prep")
+        self.act(
+            lambda world: world.update({event["id"]: event for event in events}),
+            lambda: command(typed, *[first.number] * (what == "move")),
+        )
 
     @rule(difficulty=DIFFICULTY, secret=SECRET, late=LATE)
     def call(self, difficulty, secret, late):
@@ -141,12 +212,13 @@ class Table(RuleBasedStateMachine):
             call = None if difficulty else model.open_call(model.earlier(world, roll))
             if not (against := difficulty or (call["difficulty"] if call else self.game.default_difficulty)):
                 raise RefusedError
-            world[roll["id"]] = roll | model.stance(world, roll) | {"difficulty": against, "call": call and call["id"]}
+            world[roll["id"]] = roll | model.stance(world, roll) | model.arrival(world, roll)
+            world[roll["id"]] |= {"difficulty": against, "call": call and call["id"]}
 
         difficulty = difficulty and self.game.difficulty(difficulty)
         if character := self.pick(who, "character_added"):
             roll = self.new("roll", self.session(late), secret, who=character["id"], dice=list(map(int, dice)))
-            given = {"dice": dice, "secret": secret, "session": roll["session"]}
+            given = {"dice": dice, "secret": secret, "session": roll["session"]} | self.where(roll, late)
             self.act(change, lambda: self.campaign.roll(name(roll["who"]), self.game.trait, difficulty, **given))
 
     @rule(times=st.integers(1, 3))
@@ -170,7 +242,8 @@ class Table(RuleBasedStateMachine):
         def change(world):
             event = world[struck["id"]]
             event["void"] = False
-            if event.get("call"):
+            if event.get("call") and event["difficulty"] != world[event["call"]]["difficulty"]:
+                event |= model.arrival(world, event)
                 event["difficulty"] = world[event["call"]]["difficulty"]
 
         if struck := self.pick(number, void=True):
@@ -178,7 +251,7 @@ class Table(RuleBasedStateMachine):
 
     @rule(number=PICK)
     def hide_or_reveal(self, number):
-        if (event := self.pick(number))["type"] not in OPENINGS:
+        if (event := self.pick(number))["type"] not in (*OPENINGS, *PREP, "presence_changed"):
             command = self.campaign.reveal if event["secret"] else self.campaign.hide
             self.act(lambda world: world[event["id"]].update(secret=not event["secret"]), lambda: command(event["id"]))
 
@@ -190,6 +263,7 @@ class Table(RuleBasedStateMachine):
             if who is not None:
                 roll["who"] = character
                 roll |= model.stance(world, roll)
+            roll |= model.arrival(world, roll)
 
         if (old := self.pick(number, "roll")) and old["dice"] != list(map(int, dice)):
             character = None if who is None else self.pick(who, "character_added")["id"]
@@ -199,8 +273,8 @@ class Table(RuleBasedStateMachine):
     def amend_call(self, number, difficulty):
         def change(world):
             for event in model.story(world):
-                if call["id"] in (event["id"], event.get("call")):
-                    event["difficulty"] = difficulty
+                if call["id"] in (event["id"], event.get("call")) and event["difficulty"] != difficulty:
+                    event |= {"difficulty": difficulty} | (model.arrival(world, event) if "who" in event else {})
 
         difficulty = self.game.difficulty(difficulty)
         if call := self.pick(number, "call"):
@@ -225,11 +299,29 @@ class Table(RuleBasedStateMachine):
         def change(world):
             for event in model.story(world):
                 if moved["id"] in (event["id"], event.get("call")) and event["session"] == moved["session"]:
-                    event["session"] = session
+                    event |= {"session": session, "place": event["id"]} if session != event["session"] else {}
 
-        if (moved := self.pick(number))["type"] not in OPENINGS:
+        if (moved := self.pick(number))["type"] not in (*OPENINGS, *PREP):
             session = self.session(to)
             self.act(change, lambda: self.campaign.amend(moved["id"], session=session))
+
+    @rule(numbers=st.lists(PICK, min_size=1, max_size=2), to=PICK)
+    def move_after(self, numbers, to):
+        def change(world):
+            calls = {(id, world[id]["session"]) for id in ids}
+            moving = [e for e in model.story(world) if e["id"] in ids or (e.get("call"), e["session"]) in calls]
+            if (last := world[anchor]) in moving:
+                raise RefusedError
+            for event in moving:
+                last = event | {
+                    "place": model.just_after(self.model.world | {0: last}, last),
+                    "session": last["session"],
+                }
+                event |= last
+
+        anchor = self.pick(to)["id"]
+        if ids := {event["id"] for event in map(self.pick, numbers) if event["type"] not in (*OPENINGS, *PREP)}:
+            self.act(change, lambda: self.campaign.amend(*ids, after=anchor))
 
     @rule(number=PICK)
     def split(self, number):
@@ -242,6 +334,7 @@ class Table(RuleBasedStateMachine):
                 event["session"] += 1
             opening = self.new("session_started", first["session"] + 1)
             opening["id"] += len(later)
+            opening["absent"] = model.away(model.earlier(self.model.world, first))
             world[opening["id"]] = opening
 
         if (first := self.pick(number))["type"] not in OPENINGS:
@@ -269,7 +362,11 @@ class Table(RuleBasedStateMachine):
         tonight = [event for event in events if event["session"] == session]
         assert_figures(self.campaign.stats(session, players=players), tonight, events)
         found = [(moment.session, moment.type) for moment in self.campaign.search("tower", players=players)]
-        assert found == [(e["session"], e["type"]) for e in self.story(players) if e["type"] in ("note", "scene")]
+        assert found == [
+            (e["session"], e["type"])
+            for e in self.story(players)
+            if e["type"] in ("note", "scene") and "played" not in e
+        ]
 
     def story(self, players, world=None):
         world = world or self.model.world
@@ -280,11 +377,12 @@ class Table(RuleBasedStateMachine):
         for players in (False, True):
             events = self.story(players)
             assert list(map(told, self.campaign.log(players=players))) == [
-                expected(self.game, e, players) for e in events
+                expected(self.game, e, players, self.model.world) for e in events if e["type"] not in PREP
             ]
             assert_sheets(self.campaign.state(players=players), events)
             assert_figures(self.campaign.stats(players=players), events, events)
+        assert [line.origin for line in self.campaign.list_prep()] == model.prep(self.model.world)
         with closing(sqlite3.connect(self.path)) as file:
-            rows = file.execute("SELECT id, session, character_id, outcome FROM rolls ORDER BY session, id").fetchall()
-        rolls = [event for event in self.story(False) if event["type"] == "roll"]
+            rows = file.execute("SELECT id, session, character_id, outcome FROM rolls ORDER BY id").fetchall()
+        rolls = sorted((event for event in self.story(False) if event["type"] == "roll"), key=lambda roll: roll["id"])
         assert rows == [(roll["id"], roll["session"], roll["who"], self.game.outcome(roll)[0]) for roll in rolls]

@@ -7,7 +7,8 @@ from hypothesis.stateful import run_state_machine_as_test
 from tests.trust.soak import SOAK
 from tests.trust.table import Table
 from wotcampaign import CampaignError
-from wotcampaign.app import amendments, corrections
+from wotcampaign.app import amendments, corrections, transaction
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.secrets import Redactor
 from wotcampaign.rules.ruleset import Ruleset
 from wotcampaign.store.database import Database
@@ -64,6 +65,8 @@ BUGS = {
     "another process's write goes unseen": (Projections, "catch_up", lambda real: lambda p: p.now < 0 and real(p)),
     "an amended call regrades nothing": (amendments, "_following", lambda _: lambda *arguments: ()),
     "a void may strand a roll": (corrections, "check_links", lambda _: lambda *arguments: None),
+    "a late event goes to the end": (transaction, "between", lambda _: lambda low, *more: low + 500.5),
+    "a roll brings nobody in": (Roll, "apply", lambda _: lambda *arguments: None),
     "a secret call veils nothing": (Redactor, "_rests_on", lambda _: lambda redactor, roll: roll.uses),
 }
 

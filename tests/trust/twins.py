@@ -2,7 +2,8 @@
 
 In a line, `{a}`, `{b}` and the like are filled in at random. `{new}` is the event that the step's first command
 logged; `{roll}`, `{call}`, `{change}`, `{any}` and `{secret}` are earlier ones, by each twin's own ids. A value
-written `<x|y>` is x for the first twin and y for the second. Commands are separated by ` ; `.
+written `<x|y>` is x for the first twin and y for the second. `{last}` is the number of the last prepared line.
+Commands are separated by ` ; `.
 """
 
 import re
@@ -20,18 +21,21 @@ WORDS = {
         "rating": ["9", "12", "15"],
         "difficulty": ["14", "24", "27", "30", "33", "50"],
         "effect": ["-2", "+1", "-9"],
+        "partly": ["near_miss"] * 2,
     },
     "tiers": {
         "trait": ["Climbing", "Stealth"],
         "rating": ["untrained", "trained", "expert"],
         "difficulty": ["8", "11", "14", "20"],
         "effect": ["-2", "+1tier", "-2tiers"],
+        "partly": ["mixed"] * 2,
     },
     "salt": {
         "trait": ["Climbing", "Stealth"],
         "rating": ["Green", "Salted", "'Old Hand'", "Legend"],
         "difficulty": ["Fair", "Foul", "11", "20"],
         "effect": ["-2", "+1tier", "-2tiers"],
+        "partly": ["mixed"] * 2,
     },
 }
 PARTY = ["Jain", "Mara", "Bran"]
@@ -64,6 +68,10 @@ class Twins:
         with Campaign.open(self.folders[twin] / "mist.wot") as campaign:
             return campaign.last_id()
 
+    def last_prepared(self, twin):
+        with Campaign.open(self.folders[twin] / "mist.wot") as campaign:
+            return str(campaign.list_prep()[-1].number)
+
     def step(self, template, twins=(0, 1)):
         """A secret can make the GM's command fail, so a step that either twin refuses is taken back in both."""
         self.time += timedelta(minutes=self.random.choice([1, 7, 45]))
@@ -76,6 +84,10 @@ class Twins:
         self.script.append(line if len(twins) == 2 else f"(second only) {line}")
         for number, command in enumerate(line.split(" ; ")):
             own = {twin: re.sub(r"<(.*?)\|(.*?)>", rf"\{twin + 1}", command) for twin in twins}
+            own = {
+                twin: typed.replace("{last}", self.last_prepared(twin)) if "{last}" in typed else typed
+                for twin, typed in own.items()
+            }
             done = [twin for twin in twins if self.run(twin, own[twin]).status == 0]
             if len(done) < len(twins):
                 assert not number or len(twins) == 2, f"{command} was refused"
@@ -86,7 +98,7 @@ class Twins:
         self.taken.add(template)
         if len(twins) == 2:
             self.moments.append([self.last_id(twin) for twin in twins])
-        if "{new}" not in template and not kinds and "undo" not in template:
+        if "{new}" not in template and not kinds and not re.search("undo|prep", template):
             shared = ["any", *(kind for start, kind in KINDS.items() if template.startswith(start))]
             for kind in ["secret"] if len(twins) == 1 else [] if "<" in template else shared:
                 self.events[kind].append(pairs["new"])
@@ -97,4 +109,4 @@ class Twins:
         words = {"a": a, "b": b, "n": len(self.script), "dice": choose(DICE), "dice2": choose(DICE)}
         for name, choices in WORDS[self.rules].items():
             words[name], words[name + "2"] = self.random.sample(choices, 2)
-        return words | {"session": choose([0, 1, 1, 2]), "late": choose(["", "", "", "--session 1"])}
+        return words | {"last": "{last}", "session": choose([0, 1, 1, 2]), "late": choose(["", "", "", "--session 1"])}

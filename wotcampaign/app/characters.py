@@ -1,4 +1,4 @@
-"""Characters and their sheets. Where a command takes `who`, that is a name, several with commas between, or "party"."""
+"""Characters and their sheets. A command's `who` is a name, several with commas between, a plural, or "party"."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -177,6 +177,11 @@ def several(tx: Transaction, who: str, session: int | None) -> list[Character]:
     sheets = tx.sheets(session)
     whole = "," not in who or matches(who, sheets.character_names())
     names = [who] if whole else [name for name in who.split(",") if name.strip()] or [who]
+    names = [each for name in names for each in sheets.packs().get(name_key(name), [name])]
+    for name in (name for name in names if not matches(name, sheets.character_names())):
+        for walk_on in matches(name, [other.name for other in sheets.remembered(secret=True)]):
+            add = Remedy("give them one", f"character add {as_word(walk_on)} {sheets.example_trait} Health=8/8 --npc")
+            raise CampaignError(f"{walk_on} has rolled, but has no sheet.", add)
     return list({found.id: found for found in (tx.character(sheets, name) for name in names)}.values())
 
 

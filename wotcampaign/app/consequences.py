@@ -77,13 +77,14 @@ def read_answer(yes: bool, no: bool) -> Answer | None:
     return "yes" if yes else "no" if no else None
 
 
-def invitation(roll: Roll) -> tuple[Advice, ...]:
+def invitation(roll: Roll, name: str | None) -> tuple[Advice, ...]:
     """What the rules now ask of the GM."""
     if earns_a_boon(roll):
-        return "It earns something more.", Remedy("say what", "boon TEXT")
+        return f"{name} earns something more.", Remedy("say what", "boon TEXT")
     if roll.omen == FIVE_ONES:
-        return "It has a price.", Remedy("name it", "cost TEXT")
-    return ("Which way?", Remedy("say", "yes but TEXT, or: no but TEXT")) if roll.outcome == "mixed" else ()
+        return f"{name} will pay for that.", Remedy("say how", "cost TEXT")
+    either = f"{name}’s could go either way.", Remedy("settle it", "yes but TEXT, or no but TEXT")
+    return either if roll.outcome == "mixed" else ()
 
 
 def _follow(

@@ -13,7 +13,7 @@ from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
 from wotcampaign.campaign.places import Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
-from wotcampaign.text import counted
+from wotcampaign.text import counted, name_key
 
 Revision = tuple[Entry, Entry]  # an origin's latest version, and the next
 
@@ -97,6 +97,8 @@ def each(
     tx: Transaction, ids: Sequence[Id], objection: Callable[[Entry], str | None], void: bool = False
 ) -> list[Entry]:
     """The latest versions of these events, in story order, if there is no objection to any."""
+    packs = tx.history().now.packs()
+    ids = [each for id in ids for each in packs.get(name_key(str(id))) or [str(id)]]
     entries = {entry.origin: entry for entry in (tx.history().entry(id, void) for id in ids)}
     for entry in entries.values():
         if why := objection(entry):

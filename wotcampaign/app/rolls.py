@@ -94,6 +94,8 @@ def as_a_group(tx: Transaction, receipt: Receipt, session: int | None, unable: b
     if twice := next((name for name in rolled if rolled.count(name) > 1), None):
         raise CampaignError(f"{twice} is named twice.", "Give each character one roll.")
     left_out = listed(who.name for who in tx.party(session) if tx.history().now.characters[who.id].name not in rolled)
+    if not unable and all(moment.roll.npc for moment in receipt.moments if moment.roll):
+        return receipt
     why = f" (no {receipt.moment.roll.trait})" if unable and receipt.moment.roll else ""
     return receipt._replace(advice=(*receipt.advice, f"Did not roll{why}: {left_out}.")) if left_out else receipt
 
@@ -192,7 +194,10 @@ def _receipt(tx: Transaction, entries: list[Entry], *remarks: str) -> Receipt:
             if moment.veiled and not moment.secret:
                 shown = "only its dice" if event.dice else "nothing of it, as it has no faces to show"
                 more.append(f"#{moment.id} is veiled: it rests on a secret, so players see {shown}.")
+            if moment.secret and not moment.marked:
+                show = Remedy("bring them into the open", f"reveal {as_word(moment.character or '')}", ready=True)
+                more += f"{moment.character} is secret, so players see nothing of this.", show
             if event.arrives and not moment.secret:
                 more.append(f"{moment.character} was away, and is now in the party.")
-            more += () if moment.veiled else invitation(event)
+            more += () if moment.veiled else invitation(event, moment.character)
     return Receipt(moments, (*remarks, *more))

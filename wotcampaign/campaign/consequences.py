@@ -52,7 +52,7 @@ class ThreadOpened(Consequence):
 
     type = "thread_opened"
     amends = ("text", "answer")
-    details = ("answer",)
+    details = ("answer", "changes")
 
     answer: Answer | None = None  # which way a mixed result went
 

@@ -33,7 +33,7 @@ class Event(BaseModel):
     type: ClassVar[str]  # the stored name, fixed for good
     amends: ClassVar[tuple[str, ...]]  # the Edits that it takes; its first WORDING is what --text means
     ids: ClassVar[tuple[str, ...]] = ()  # the fields that hold other events' ids, which players are not handed
-    details: ClassVar[tuple[str, ...]] = ()  # the fields that its JSON gives
+    details: ClassVar[tuple[str, ...]] = ("changes",)  # what its JSON gives: fields, or the changes to a sheet
     opens_session: ClassVar[bool] = False
     can_be_secret: ClassVar[bool] = True
     bears_on_rolls: ClassVar[bool] = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset, built_in
-from wotcampaign.text import as_word, name_key
+from wotcampaign.text import as_word, name_key, plurals
 
 State = TypeVar("State", "Character", "Sheets")
 
@@ -172,6 +172,17 @@ class Sheets:
 
     def character_names(self) -> list[str]:
         return [character.name for character in self.characters.values()]
+
+    def packs(self) -> dict[str, list[str]]:
+        """Those who are numbered and still in play, by their plural's key: Wolf 1 and Wolf 2 are "wolves"."""
+        packs: dict[str, list[str]] = {}
+        for who in self.characters.values():
+            if who.name[-1].isdigit() and who.status == "active":
+                one, _, number = name_key(who.name).rpartition(" ")
+                for plural in plurals(one) if one and number.isdecimal() else ():
+                    packs.setdefault(plural, []).append(who.name)
+        names = set(map(name_key, self.character_names())) if packs else ()
+        return {plural: pack for plural, pack in packs.items() if plural not in names}
 
     def trait_names(self) -> dict[str, str]:
         """Every trait that the campaign knows, by key, as first spelled."""

@@ -42,8 +42,8 @@ class Moment(NamedTuple):
         document = {**{name: getattr(self, name) for name in plain}, "time": self.time.isoformat()}
         if self.roll:
             return {**document, **self.roll.json(), "veiled": self.veiled}
-        details = {name: getattr(self.event, name) for name in self.event.details}
-        return document | details | {"changes": [change._asdict() for change in self.changes]}
+        details = {**vars(self.event), "changes": [change._asdict() for change in self.changes]}
+        return document | {name: details[name] for name in self.event.details}
 
 
 class Teller:

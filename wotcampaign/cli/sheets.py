@@ -8,6 +8,7 @@ from wotcampaign.campaign.difficulties import call_label
 from wotcampaign.campaign.facts import Change, fact_label, facts
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.cli.output import paint, program, say
+from wotcampaign.errors import Remedy
 
 SECRET = " [secret]"
 _KINDS = {"trait": "", "pool": "", "item": "Carries: ", "condition": "Conditions: "}
@@ -96,5 +97,5 @@ def show_brief(view: View) -> None:
     if conditions:
         say("\n      ".join([paint("Standing conditions", "strong"), *conditions]))
     if state.sheets.prep:
-        say(paint("Prepared", "strong") + paint(f"  {program()} next plays the first".replace("   ", "  "), "faint"))
+        say(paint("Prepared", "strong") + paint(f"  {Remedy('play the first', 'next').typed(program())}", "faint"))
         show_prep(state.sheets)

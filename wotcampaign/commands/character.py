@@ -30,7 +30,8 @@ _who = click.argument("who", type=options.WHO)
 def character() -> None:
     """Add characters, and change or show their sheets.
 
-    WHO is a name, several with commas between, or "party": the players' characters who are not absent.
+    WHO is a name, several with commas between, "trollocs" for Trolloc 1, Trolloc 2 and so on,
+    or "party": the players' characters who are not absent.
     """
 
 

@@ -85,7 +85,15 @@ def _is_rating(sheets: Sheets, word: str) -> bool:
 
 
 def _read(tx: Transaction, words: Sequence[str], command: Command, given: Options) -> tuple[list[Clause], Options]:
-    line = read(tx.names(given["session"], given["secret"]).with_walk_ons(), words, command, given)
+    names = tx.names(given["session"], given["secret"])
+    try:
+        line = read(names.with_walk_ons(), words, command, given)
+    except DoubtError:
+        raise
+    except CampaignError:
+        if words and names.sheets is not (now := tx.history().now) and matches(words[0], now.character_names()):
+            tx.character(names.sheets, words[0])  # it says if they had not joined by then
+        raise
     return line.clauses, given | {"secret": given["secret"] or line.secret}
 
 

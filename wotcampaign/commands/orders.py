@@ -22,6 +22,7 @@ class Logs(click.Command):
         super().__init__(*arguments, **settings)
         # Among a roll's words, -2 is a modifier. A line's options are its own.
         self.ignore_unknown_options = any(param.type in (options.WORDS, options.LINE) for param in self.params)
+        self.context_settings["help_option_names"] = ["-h", "--help"]  # click keeps those that it first meets
         self.own = {param.name for param in self.params} - {"put_after"}  # what its function is passed
         if self.texts and "as_typed" not in self.own:
             self.params.append(click.Option(["--as-typed"], is_flag=True, help=_AS_TYPED))

@@ -125,6 +125,9 @@ def _read(stage: Transaction, words: Sequence[str], secret: bool = False) -> Ord
 
 def _rehearsed(stage: Transaction, order: Order, line: str | None) -> tuple[Order, LinePrepared]:
     """The order with its doubts settled, and the line to keep for it: by default, one that spells it out."""
+    ids = tuple(map(int, re.findall(r"'#?(\d{1,12})'", str([order.params.get(name) for name in _IDS]))))
+    if any(id > stage.logged for id in ids):
+        raise CampaignError(f"There is no event #{max(ids)}.", Remedy("see the ids", "log"))
     hidden = False
     try:
         order = order._replace(params=unmarked(order))
@@ -134,9 +137,6 @@ def _rehearsed(stage: Transaction, order: Order, line: str | None) -> tuple[Orde
     except TooSoonError:
         pass  # it is for after a call or a roll that is still to come
     hidden = "secret" in order.params and (hidden or order.params["secret"])
-    ids = tuple(map(int, re.findall(r"'#?(\d{1,12})'", str([order.params.get(name) for name in _IDS]))))
-    if any(id > stage.logged for id in ids):
-        raise CampaignError(f"There is no event #{max(ids)}.", Remedy("see the ids", "log"))
     return order, LinePrepared(text=check_text(line or order.line(), "line"), hidden=hidden, typed=ids, meant=ids)
 
 

@@ -32,9 +32,8 @@ class Phrase:
             term = self[place]
             why = f"is no character.{did_you_mean(term.value)}" if term.loose else "could be several characters."
             doubt = f"{self.quote(place)} {why}"
-            self.said.who += (
-                [name] if (name := choose(doubt, *term.value, complete=not term.loose)) not in self.said.who else []
-            )
+            name = choose(doubt, *term.value, complete=not term.loose)
+            self.said.who += (each for each in names.sheets.packs().get(name, [name]) if each not in self.said.who)
         everyone = [] if form.stranger else names.sheets.characters.values()
         self.owners = names.sheets.party if PARTY in self.said.who else [c for c in everyone if c.name in self.said.who]
         self.owner = self.owners[0] if len(self.owners) == 1 else None

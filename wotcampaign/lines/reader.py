@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, Literal
 
-from wotcampaign.campaign.marks import BLANK, find_mark, unknown_label
+from wotcampaign.campaign.marks import BLANK, find_mark, leading_mark, unknown_label
 from wotcampaign.campaign.names import PARTY, Names, near, unknown
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, UsageError
 from wotcampaign.lines import spellings as say
@@ -44,8 +44,10 @@ class _Reader:
         self.names, self.form, self.choose = names, form, choose
 
     def read(self, text: str) -> Line:
-        self._scan(text)
-        secret = self._take_marks()
+        lead, rest = leading_mark(text) if self.form.stranger else ("", text)
+        marked = bool(lead) and not rest[:1].isdigit() and not self.names.secret  # what follows it is the name
+        self._scan(rest if marked else text)
+        secret = self._take_marks() or marked
         self.names = self.names._replace(secret=self.names.secret or secret)
         if self._is_bare():
             line = self._without_dice()

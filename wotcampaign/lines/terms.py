@@ -74,6 +74,7 @@ class Scanner:
         """With `sides`, several characters are expected, so any of them may be given by the start of a name."""
         self.sheets, self.text, self.plain, self._sides = names.sheets, text, plain(text), sides
         self._characters = {name_key(name): name for name in self.sheets.character_names()}
+        self._packs = self.sheets.packs()
         self._traits = {name_key(name): name for name in names._replace(secret=True).traits()}
         self._held = {name_key(name) for kind in ("pools", "items") for name in held_names(self.sheets, kind)}
         self._stems = {say.stem(key): key for key in self._traits}
@@ -135,6 +136,8 @@ class Scanner:
         for words, key, end in [*runs, *([Run(token[0], name_key(token[0]), token.end())] if token else [])]:
             if key in self._characters and (self._last() is not Kind.NAME or not matches(words, self._traits.values())):
                 yield Kind.NAME, [self._characters[key]], end, False
+            elif key in self._packs and not self._in_prose and not self._has_event:
+                yield Kind.NAME, [key], end, False
 
     def _throw(self, at: int) -> Iterator[Found]:
         letter, second = self.plain[at], self.plain[at + 1 : at + 2]
@@ -193,6 +196,8 @@ class Scanner:
         for run in self._runs(found.end()):
             hurts = say.is_harm(run.key) or (verb.startswith(("t", "suf")) and say.is_health(run.key))
             operator = "-=" if hurts and not verb.startswith(say.HEALS) else operator
+            if self.plain[run.end : run.end + 1] in ("+", "-") and self.plain[run.end + 1 : run.end + 2].isdigit():
+                continue  # in `7 health-3`, the 7 is something else
             if self._is_held(run, False) and (
                 operator or found["n"].isdigit() or (not self.has_dice and not self._has_event)
             ):

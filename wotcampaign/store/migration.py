@@ -11,10 +11,15 @@ from wotcampaign.store.integrity import set_aside
 def migrate(database: Database, remake: Callable[[], object]) -> Path | None:
     """In one transaction. Returns the copy of the old file; None if another process has just done it."""
     copy = None
-    with database.transaction():
-        if (old := database.value("PRAGMA user_version")) < FORMAT:
-            with closing(Database.open(database.path)) as reader:  # nothing is copied from inside a transaction
-                copy = set_aside(reader, f"format-{old}")
-            remake()
-    database.format = database.value("PRAGMA user_version")
+    try:
+        with database.transaction():
+            if (old := database.value("PRAGMA user_version")) < FORMAT:
+                database.query(f"PRAGMA user_version={old}")  # a read-only file is refused here, before any copy
+                with closing(Database.open(database.path)) as reader:  # nothing is copied from inside a transaction
+                    copy = set_aside(reader, f"format-{old}")
+                remake()
+    finally:
+        database.format = database.value("PRAGMA user_version")
+        if copy and database.format < FORMAT:  # the file itself is as it was
+            copy.unlink()
     return copy

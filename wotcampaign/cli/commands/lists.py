@@ -36,7 +36,7 @@ def show(view: "View", name: tuple[str, ...], as_json: bool) -> None:
         seen = {f"{end}_seen": at and {"session": at.session, "scene": at.scene} for end, at in ends.items()}
         return print_json(state.sheet(state.characters[0]) | seen)
     show_sheet(state, state.characters[0])
-    for end, at in ends.items():
+    for end, at in ({"only": ends["first"]} if ends["first"] == ends["last"] else ends).items():
         if at:
             how = f"{counted(at.rolls, 'roll')}" if at.rolls else "named"
             say(paint(f"  {end.capitalize()} seen: {at.where} ({how})", "faint") + paint(SECRET * at.secret, "secret"))
