@@ -19,7 +19,7 @@ def test_a_note_is_in_the_scene_of_that_moment(wot, evening):
     assert "It comes after #8, in session 1: The wall." in wot("note She looks down. --after 8")
     assert evening() == [5, 6, 7, 8, 13, 9, 10, 11]
     recap = wot("recap 1 -o -")
-    assert recap.index("She looks down.") < recap.index("The cellar")
+    assert recap.index("She looks down.") < recap.rindex("The cellar")
     assert "is sound" in wot("verify")
 
 

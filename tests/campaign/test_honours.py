@@ -21,6 +21,10 @@ def climb(campaign, name, *sums, **options):
         campaign.roll(name, "Climbing", 30, rating=12, sum=kept, **options)
 
 
+def only_one_in(rolls, side, total):
+    return f"only 1 evening in {float(1 / (5 * rolls @ icepool.d6).probability(side, total)):,.0f}"
+
+
 def test_thin_data_wins_nothing(mist):
     climb(mist, "Jain", 25, 25, 25, 25, 18)
     climb(mist, "Mara", 10, 10, 10, 10)
@@ -32,12 +36,9 @@ def test_awards(mist):
     climb(mist, "Mara", 10, 10, 18, 10, 19, 10)
     climb(mist, "A Fade", *[29] * 9, npc=True)
     assert won(chapter(mist).awards) == {
-        "luckiest": (["Jain"], "22 pips above average over 5 rolls"),
-        "cursed": (["Mara"], "28 pips below average over 6 rolls"),
-        "closest": (
-            ["Mara"],
-            f"nothing to spare, on a chance of {float((5 @ icepool.d6 >= 18).probability(True)):.0%}",
-        ),
+        "luckiest": (["Jain"], only_one_in(5, ">=", 110) + " has dice this high"),
+        "cursed": (["Mara"], only_one_in(6, "<=", 77) + " has dice this low"),
+        "closest": (["Mara"], "nothing to spare, on a roll that succeeds 50% of the time"),
         "streak": (["Jain"], "4 successes in a row"),
     }
 
@@ -60,7 +61,7 @@ def test_records_are_set_against_earlier_sessions(mist):
         "total": (["Mara"], "a total of 38, beating the record of 37"),
         "triumph": (["Mara"], "8 to spare, beating the record of 7"),
         "fall": (["Mara"], "6 short, equalling the record"),
-        "streak": (["Jain"], "4 successes in a row, beating the record of 3"),
+        "streak": (["Jain"], "4 successes in a row, begun last session, beating the record of 3"),
     }
 
 
@@ -108,16 +109,37 @@ def test_each_award_goes_to_the_furthest_of_several_rivals(mist):
     climb(mist, "Ilse", *[13] * 11, 19)  # -3.6
     climb(mist, "Tam", *[7] * 5, 18)  # -5.6
     assert won(chapter(mist).awards) == {
-        "luckiest": (["Mara"], "42 pips above average over 5 rolls"),
-        "cursed": (["Tam"], "52 pips below average over 6 rolls"),
-        "closest": (["Tam"], "nothing to spare, on a chance of 50%"),
+        "luckiest": (["Mara"], "not 1 evening in a million has dice this high"),
+        "cursed": (["Tam"], "not 1 evening in a million has dice this low"),
+        "closest": (["Tam"], "nothing to spare, on a roll that succeeds 50% of the time"),
         "streak": (["Jain"], "12 successes in a row"),
     }
 
 
 @pytest.mark.parametrize(("pips", "holders"), [(0, {}), (1, {"luckiest": ["Jain"], "cursed": ["Mara"]})])
-def test_luck_within_one_deviation_wins_nothing(mist, pips, holders):
-    """One deviation of five rolls is 8.54 pips, and each starts 8.5 from the average."""
+def test_ordinary_luck_wins_nothing(mist, pips, holders):
+    """Five rolls add up to 96 or more in 17% of evenings, and to 97 or more in 15%."""
     climb(mist, "Jain", 20, 20, 20, 16, 20 + pips)
     climb(mist, "Mara", 15, 15, 15, 20, 14 - pips)
     assert {key: names for key, (names, _) in won(chapter(mist).awards).items()} == holders
+
+
+def test_the_luckiest_is_whoever_ranks_highest_though_a_veil_hides_one_of_their_rolls(mist):
+    climb(mist, "Jain", *[20] * 6)
+    climb(mist, "Mara", *[23] * 4)
+    mist.call("Climbing", 30, secret=True)
+    mist.roll("Mara", dice="65421")
+    told = next(mist._file.view(players=True).chapters(1))
+    assert won(told.awards)["luckiest"] == (["Mara"], only_one_in(4, ">=", 92) + " has dice this high")
+
+
+def test_a_roll_that_could_not_fail_is_no_close_call(vale):
+    for _ in range(10):
+        vale.roll("Ysolde", "Body", 5, dice="11112")
+    assert "closest" not in won(chapter(vale).awards)
+
+
+def test_an_npcs_crit_does_not_take_the_partys_first(vale):
+    vale.roll("A guard", "Body", 11, npc=True, rating="trained", dice="66612")
+    vale.roll("Bran", "Body", 11, dice="66612")
+    assert won(chapter(vale).milestones) == {"first": (["Bran"], "Critical success")}

@@ -128,7 +128,7 @@ def test_importing_again_logs_only_what_changed_in_the_file(wot):
         "Odo the Bold: Climbing 20 → 21",
         "Odo the Bold gains Lamp",
         "Inés is now played by Jo",
-        "Inés: no longer Old Tongue 8",
+        "Inés: Old Tongue 8 removed",
         "Tam joins: Climbing 5",
     ]
     wot("undo")

@@ -41,7 +41,7 @@ def test_the_luck_chart_says_what_it_draws(mist):
     for kept in (27, 16, 7, 13, 20, 18):
         mist.roll("Mara", "Climbing", 30, sum=kept)
     trail = LexborHTMLParser(mist.recap().text).css_first(".trail")
-    assert trail.css_first("p").text() == "Mara −4"
+    assert trail.css_first("p").text() == "Mara"
     assert (
         trail.css_first("svg").attributes["aria-label"] == "Mara was at best +10 and at worst −7, and ended at −4 pips"
     )
@@ -82,8 +82,8 @@ def test_faces_are_drawn_against_a_fair_share(page):
 
 
 def test_the_table_of_figures(page):
-    assert [cell.text() for cell in page.css(".totals dd")] == ["4", "2", "2.0", "Too few rolls to tell"]
-    assert [[cell.text() for cell in row.css("th, td")] for row in page.css(".figure-table tbody tr")] == [
-        ["Jain 10 pips above average", "3", "2", "1.5"],
-        ["Mara 6 pips below average", "1", "0", "0.5"],
+    assert [cell.text() for cell in page.css(".totals dd")] == ["4", "2", "2.0"]
+    assert [[cell.text() for cell in row.css("th, td")] for row in page.css(".figure-table tbody tr:first-child")] == [
+        ["Jain", "3", "2 of 3", "1.5"],
+        ["Mara", "1", "0 of 1", "0.5"],
     ]

@@ -123,19 +123,19 @@ SHEETS = """[...document.querySelectorAll('#sheets .sheet')].map(sheet => {
 
 def test_the_scrubber_agrees_with_state_at_each_sessions_end(site, visit):
     folder, campaign = site
-    page = visit(folder / "replay.html").page
+    page, cast = visit(folder / "replay.html").page, campaign.state(players=True).characters
     for session in (3, 0, 2, 1):  # out of order, as a thumb would
         scrub(page, len(list(campaign.log((0, session), players=True))) - 1)
         page.wait_for_function("!document.querySelector('[aria-busy=true]')")
         assert page.evaluate(SHEETS) == [
             {
-                "name": who.name,
+                "name": now.name,
                 "status": who.status,
                 "traits": {trait.name: trait.rating.capitalize() for trait in who.traits.values()},
                 "pools": {pool.name: f"{pool.value}/{pool.maximum}" for pool in who.pools.values()},
                 "items": [re.sub(" ×1$", "", f"{name} ×{quantity}") for name, quantity in who.items.values()],
             }
-            for who in campaign.state(session=session, players=True).characters
+            for who, now in zip(campaign.state(session=session, players=True).characters, cast, strict=True)
         ]
 
 
@@ -157,3 +157,119 @@ def test_play_runs_on_into_the_next_session_and_stops_at_the_end(site, visit):
     scrub(page, last - 2)
     assert play_until("document.querySelector('#play').ariaLabel === 'Play'")
     assert page.locator("#scrubber").input_value() == str(last)
+
+
+def place(page):
+    page.wait_for_function("!document.querySelector('[aria-busy=true]')")
+    return page.locator("#place").text_content().split(" of ")[0]
+
+
+def test_the_replays_keys_work_on_arrival_and_after_play_and_its_address_holds_the_place(site, visit):
+    page = visit("about:blank").page
+    page.goto((site[0] / "replay.html").as_uri() + "#1-5")
+    assert place(page) == "Session 1 · 5"
+    for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    page.wait_for_function("location.hash === '#1-6'")
+    page.reload()
+    assert place(page) == "Session 1 · 6"
+    page.keyboard.press("Space")
+    page.get_by_label("Pause").click()
+    before = int(page.locator("#scrubber").input_value())
+    page.keyboard.press("ArrowLeft")
+    assert int(page.locator("#scrubber").input_value()) == before - 1
+    page.keyboard.press("Space")
+    assert page.get_by_label("Pause").is_visible()
+
+
+def test_a_reel_that_does_not_load_leaves_no_old_sheets(site, visit, tmp_path):
+    for name in ("replay.html", "replay-1.js"):
+        (tmp_path / name).write_bytes((site[0] / name).read_bytes())
+    page = visit((tmp_path / "replay.html").as_uri() + "#1-5").page
+    assert (place(page), page.locator("#sheets .sheet").count()) == ("Session 1 · 5", 3)
+    page.locator("#session").select_option("3")
+    page.get_by_text("Cannot load replay-3.js").wait_for()
+    assert (page.locator("#place").text_content(), page.locator("#sheets .sheet").count()) == ("Session 3", 0)
+
+
+def test_the_replay_has_one_name_for_a_renamed_character_and_keeps_the_moment_by_the_sheets(site, visit):
+    page = visit((site[0] / "replay.html").as_uri() + "#0-2", {"width": 360, "height": 640}).page
+    place(page)
+    assert page.locator("#now").inner_text().startswith("Mara Venn joins")
+    assert page.locator(".sheet-name").all_inner_texts() == ["Mara Venn"]
+    page.evaluate("location.hash = '#1-1'")
+    page.locator(".sheet").nth(2).scroll_into_view_if_needed()
+    controls, moment = (page.locator(part).bounding_box() for part in (".controls", "#now"))
+    assert page.evaluate("scrollY") > 200
+    assert controls["y"] + controls["height"] <= moment["y"] < 320
+
+
+def test_two_phone_screens_hold_what_happened_the_best_the_worst_and_both_omens(vale, visit, tmp_path):
+    vale.summarise("They crossed the salt, and it was a long way. " * 60)
+    vale.start_session("The long way round the salt")
+    vale.summarise("They *crossed* back, and it was further still. " * 60)
+    for name, dice in (("Bran", "66612"), ("Ysolde", "11111"), ("Bran", "11221"), ("Bran", "66666")):
+        vale.roll(name, "Body", 11, dice=dice, note="leans on the gate with all that is left")
+    (tmp_path / "recap.html").write_text(vale.recap().text, "utf-8")
+    page = visit(tmp_path / "recap.html").page
+    for words in ("They crossed back", "Best moment", "Guided by the Pattern", "Worst moment", "The Dark One’s eyes"):
+        assert page.get_by_text(words).first.bounding_box()["y"] < 2 * 640, words
+    assert page.locator("#summary").inner_text().count("further still") == 60
+
+
+BROKEN_WORDS = """() => {
+  const walker = document.createTreeWalker(document.querySelector('.roll-list'), NodeFilter.SHOW_TEXT), broken = [];
+  while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/\\p{L}+/gu)) {
+    const range = new Range();
+    range.setStart(walker.currentNode, word.index);
+    range.setEnd(walker.currentNode, word.index + word[0].length);
+    if (range.getClientRects().length > 1) broken.push(word[0]);
+  }
+  return broken;
+}"""
+
+
+def test_the_roll_list_keeps_words_whole_and_gives_an_omen_its_own_colour(vale, visit, tmp_path):
+    vale.rename_character("Ysolde", "Wilhelmina")
+    vale.roll("Wilhelmina", "Mind", 20, dice="11221")
+    vale.roll("Bran", "Body", 11, dice="11111", mod=9)
+    vale.roll("Bran", "Presence", 8, dice="44444")
+    (tmp_path / "recap.html").write_text(vale.recap().text, "utf-8")
+    page = visit(tmp_path / "recap.html", {"width": 320, "height": 640}).page
+    page.get_by_text("Every roll, in order").click()
+    assert page.evaluate(BROKEN_WORDS) == []
+    catastrophe, eyes, success = page.locator(".result").evaluate_all("all => all.map(e => getComputedStyle(e).color)")
+    assert catastrophe == eyes != success
+
+
+# Where each run of Arabic, arrow and number is drawn, from left to right.
+DRAWN = """element => {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), found = [];
+  while (walker.nextNode()) for (const word of walker.currentNode.data.matchAll(/\\p{sc=Arabic}+|→|\\d+/gu)) {
+    const range = new Range();
+    range.setStart(walker.currentNode, word.index);
+    range.setEnd(walker.currentNode, word.index + word[0].length);
+    found.push([range.getBoundingClientRect().x, word[0]]);
+  }
+  return found.sort((a, b) => a[0] - b[0]).map(([, word]) => word);
+}"""
+
+
+def test_arabic_names_do_not_turn_our_words_round(mist, visit, tmp_path):
+    name, skill = "ليلى", "تسلق"
+    mist.add_character(name, {skill: 12}, new=True)
+    mist.start_session()
+    mist.set_traits(name, f"{skill}=14")
+    mist.roll(name, skill, 30, dice="65421")
+    mist.chronicle(tmp_path / "site")
+    for path, selector, drawn in [
+        ("session-2.html", ".ledger p", [name, skill, "12", "→", "14"]),
+        ("session-2.html", "#story .attempt", [skill, "14", "30"]),
+        ("session-2.html", ".changes > div", [skill, "12", "→", "14"]),
+        ("index.html", ".sessions .small-print", [name, skill, "14", "30", "32"]),
+        ("character-_3.html", ".growth li:last-child p", [skill, "12", "→", "14"]),
+        ("replay.html#2-2", "#now p", [name, skill, "12", "→", "14"]),
+    ]:
+        page = visit(f"{(tmp_path / 'site').as_uri()}/{path}", DESKTOP).page
+        assert page.locator(selector).first.evaluate(DRAWN) == drawn, (path, selector)
+    assert f"\u2068{name}\u2069: \u2068{skill}\u2069 12 → 14" in mist.recap(format="md").text

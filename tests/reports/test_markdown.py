@@ -30,7 +30,8 @@ def test_a_note_on_a_page(note, html):
 @given(texts)
 def test_plain_text_reads_back_as_itself(text):
     page = LexborHTMLParser(TRUSTING.render(literal(text)))
-    assert {node.tag for node in page.css("body *")} <= {"p"}
+    assert {node.tag for node in page.css("body *")} <= {"p", "a"}
+    assert all(link.text() in text for link in page.css("a"))
     assert page.body.text().replace("\u200b", "").split() == text.split()
 
 
@@ -63,3 +64,21 @@ def test_repeated_reference_links_do_not_swell_a_note():
     assert 'href="https://h.invalid/m"' in note_html("[map] and [map]\n\n[map]: https://h.invalid/m")
     note = "[a] " * 2400 + "\n\n[a]: https://h.invalid/" + "m" * 10_000
     assert max(len(note_html(note)), len(note_markdown(note))) < 2 * len(note)
+
+
+@pytest.mark.parametrize(
+    ("note", "href"),
+    [
+        ("See https://example.org/old_tower#level_2.", "https://example.org/old_tower#level_2"),
+        ("(https://example.org/wiki/Ford_(river))", "https://example.org/wiki/Ford_(river)"),
+        ("At https://example.org/@old_tom, *soon*", "https://example.org/@old_tom"),
+        ("<https://example.org/@old_tom>", "https://example.org/@old_tom"),
+        ("[https://example.org/a_b](https://example.org/@a_b)", "https://example.org/@a_b"),
+        ("Write to old_tom@example.org!", "mailto:old_tom@example.org"),
+        ("https://example.org/@everyone", "https://example.org/%40everyone"),
+    ],
+)
+def test_an_address_in_markdown_is_a_link_that_works(note, href):
+    written = note_markdown(note)
+    assert [link.attributes["href"] for link in LexborHTMLParser(TRUSTING.render(written)).css("a")] == [href]
+    assert f"<{href.removeprefix('mailto:')}>" in written

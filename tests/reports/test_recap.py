@@ -24,7 +24,7 @@ def test_the_parts_come_in_order(tmp_path):
     assert words(recap, "h1, time") == ["Chapter 3", "6 March 2026"]
     assert words(recap, ".cast li") == ["Mara Venn Sam", "Jain Sam", "Ilse al’Korr Sam"]
     assert words(recap, "h2") == [
-        *("Previously · Chapter 2", "Highlights", "The story", "What changed"),
+        *("Highlights", "One by one", "Previously · Chapter 2", "The story"),
         *("Open threads", "Honours", "The figures"),
     ]
     assert words(recap, ".threads .label") == ["Since session 1", "New this session"]

@@ -74,7 +74,7 @@ def plain(value):
     elif hasattr(value, "_fields"):
         names = value._fields
     else:
-        assert isinstance(value, dict | list | tuple | Iterator), type(value)
+        assert isinstance(value, dict | list | set | tuple | Iterator), type(value)
         return [plain(part) for part in (value.items() if isinstance(value, dict) else value)]
     return {"class": type(value).__name__} | {name: plain(getattr(value, name)) for name in names}
 

@@ -85,7 +85,7 @@ def test_the_gm_reads_how_the_truth_differs_from_what_players_know(mist, read):
     assert read("GM", "party", ".untold") == []
     wound = mist.set_pools("Mara", "Health-=3", secret=True).moment.id
     mist.set_items("Mara", "Rope=0", "Dagger", secret=True)
-    assert read("GM", "party", ".untold") == ["Only you know: Health 12/12 → 9/12; no longer Rope; Dagger"]
+    assert read("GM", "party", ".untold") == ["Only you know: Health 12/12 → 9/12; parted with Rope; Dagger"]
     assert read("GM", "party", ".pool, .item") == ["Health 9 /12", "Dagger"]
     assert (
         read("Mara", "sheet", ".pool, .item")
@@ -93,7 +93,7 @@ def test_the_gm_reads_how_the_truth_differs_from_what_players_know(mist, read):
         == ["Health 12 /12", "Rope"]
     )
     mist.reveal(wound)
-    assert read("GM", "party", ".untold") == ["Only you know: no longer Rope; Dagger"]
+    assert read("GM", "party", ".untold") == ["Only you know: parted with Rope; Dagger"]
 
 
 def test_the_gm_reads_which_things_are_secret(mist, read):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wotcampaign import files
 from wotcampaign.app.view import View
-from wotcampaign.campaign.recap.chapter import Chapter, session_title
+from wotcampaign.campaign.recap.chapter import Chapter, Heading, session_title
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.chronicle import chronicle_pages
 from wotcampaign.reports.recap import FORMATS, Page, recap_context
@@ -21,7 +21,7 @@ def recap(view: View, session: int | None = None, format: str = "html", template
     if format not in FORMATS:
         raise CampaignError(f"There is no format {quoted(format)}.", f"Choose {' or '.join(FORMATS)}.")
     number, gm = view.state().sheets.session if session is None else session, not view.players
-    context = recap_context(next(view.chapters(number)), view.previously(number), gm)
+    context = recap_context(next(view.chapters(number)), view.previously(number, aloud=True), gm)
     with drawing(templates, markdown=format == "md") as jinja:
         text = jinja.get_template(f"recap.{format}.j2").render(context)
     return Page(f"session-{number}{'-gm' if gm else ''}.{format}", text)
@@ -41,14 +41,14 @@ def chronicle(
     """Write the whole campaign as a static site, and return its files. `progress` is told of the rolls done."""
     titles = {opening.session: session_title(opening) for opening in view.sessions()}
 
-    def chapters() -> Iterator[Chapter]:
+    def chapters() -> Iterator[tuple[Chapter, Heading]]:
         for chapter in view.chapters():
-            yield chapter
+            yield chapter, chapter.heading if view.players else view.heading(chapter.heading.number, aloud=True)
             if progress:
                 progress(chapter.figures.table.rolls)
 
+    state = view.state()
     with drawing(templates) as jinja:
-        pages = chronicle_pages(
-            jinja, chapters(), titles, view.state().sheets, view.stats(), view.whos_who(), not view.players
-        )
+        public = None if view.players else state.public
+        pages = chronicle_pages(jinja, chapters(), titles, state.sheets, public, view.stats(), view.whos_who())
         return write_site(Path(folder), pages)

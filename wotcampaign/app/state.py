@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from wotcampaign.campaign.facts import facts, sheet_json
+from wotcampaign.campaign.facts import sheet_json
+from wotcampaign.campaign.secrets import unknown_facts
 from wotcampaign.campaign.sheets import Character, Sheets
 
 
@@ -16,9 +17,7 @@ class State(NamedTuple):
         return self.sheets is self.public
 
     def secrets(self, character: Character) -> set[tuple[str, str]]:
-        """The facts on a sheet that players know differently, or not at all."""
-        known = facts(self.public.characters.get(character.id))
-        return {key for key, value in facts(character).items() if known.get(key) != value and not character.npc}
+        return unknown_facts(character, self.public)
 
     def is_secret(self, character: Character) -> bool:
         return character.id not in self.public.characters

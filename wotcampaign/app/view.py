@@ -14,7 +14,7 @@ from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
 from wotcampaign.campaign.names import PARTY
 from wotcampaign.campaign.places import END, LAST, end_of, start_of
-from wotcampaign.campaign.recap.chapter import Chapter, Heading, heading, read_chapter
+from wotcampaign.campaign.recap.chapter import Chapter, Heading, Public, heading, read_chapter
 from wotcampaign.campaign.recap.people import Appearance, WhosWho
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
@@ -116,12 +116,15 @@ class View:
         if session is None:
             return statistics(history.tally(), history.now, only)
         sheets = history.after(session)
-        return statistics(history.session_tally(session), sheets, only, history.now)
+        return statistics(history.session_tally(session), sheets, only, history.now, "evening")
 
     def stats_by_session(self, character: str | None = None) -> list[Figures]:
         history, only = self._history, None if character is None else self._roller_name(character)
         tallies = ((opening.session, history.session_tally(opening.session)) for opening in self.sessions())
-        return [statistics(t, history.now, only).table._replace(name=f"Session {n}") for n, t in tallies if t.rolls]
+        tables = (
+            (n, statistics(tally, history.now, only, span="evening").table) for n, tally in tallies if tally.rolls
+        )
+        return [table._replace(name=f"Session {n}") for n, table in tables]
 
     def odds(
         self,
@@ -153,20 +156,23 @@ class View:
         other = self._history.character(names.sheets, second) if rating is None else check_name(second)
         return opponents(names, (one, other), (first_trait, second_trait), mods, rating)[1]
 
-    def heading(self, session: int | None = None) -> Heading:
-        """A session's title, summary and highlights: by default, the latest's."""
-        return heading(list(self.log(self._history.after(session).session)))
+    def heading(self, session: int | None = None, *, aloud: bool = False) -> Heading:
+        """A session's title, summary and highlights: by default, the latest's. What is read `aloud` is public."""
+        view = View(self._history.public()) if aloud else self
+        return heading(list(view.log(self._history.after(session).session)))
 
-    def previously(self, session: int) -> Heading | None:
-        return None if (previous := self._history.previous_session(session)) is None else self.heading(previous)
+    def previously(self, session: int, *, aloud: bool = False) -> Heading | None:
+        previous = self._history.previous_session(session)
+        return None if previous is None else self.heading(previous, aloud=aloud)
 
     def chapters(self, first: int = 0) -> Iterator[Chapter]:
         """Each session from `first` on, read only when it is asked for."""
         history, start = self._history, start_of(self._history.opening(first).session)
         sheets, tally = history.sheets(start), history.tally(start)
         for opening in history.story.entries(start, scope="sessions"):
-            entries = history.story.entries(start_of(opening.session), end_of(opening.session))
-            yield read_chapter(history.teller, entries, sheets, tally)
+            bounds = start_of(opening.session), end_of(opening.session)
+            public = None if self.players else Public(*map(history.public().sheets, bounds))
+            yield read_chapter(history.teller, history.story.entries(*bounds), sheets, tally, public)
 
     def _is_findable(self, entry: Entry) -> bool:
         now = self._history.now

@@ -7,6 +7,7 @@ from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.rules.ruleset import rating_label
 
 Facts = dict[tuple[str, str], str]  # (kind, name) to the value as it is shown
+_GONE = {"item": "parted with {}", "condition": "{} lifted"}
 
 
 class Change(NamedTuple):
@@ -18,7 +19,7 @@ class Change(NamedTuple):
     def __str__(self) -> str:
         if self.before is None or self.after is None:
             fact = fact_label(self.kind, self.name, self.before or self.after or "")
-            return fact if self.before is None else f"no longer {fact}"
+            return fact if self.before is None else _GONE.get(self.kind, "{} removed").format(fact)
         return f"{self.name} {self.before} → {self.after}"
 
 

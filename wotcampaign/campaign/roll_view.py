@@ -42,6 +42,15 @@ class RollView(NamedTuple):
             return ""
         return f"Automatic {self.outcome.label.lower()}" if self.automatic and not self.ruling else self.outcome.label
 
+    @property
+    def tone(self) -> str:
+        """Its colour. An omen has its own, whatever the outcome."""
+        return self.omen.key if self.omen else self.outcome.tone if self.outcome else "plain"
+
+    @property
+    def ruled(self) -> bool:
+        return bool(self.ruling) or self.outcome != self.dice_outcome
+
     def json(self) -> dict[str, Any]:
         plain = ("trait", "rating", "modifier", "difficulty", "source", "sum", "total", "margin", "automatic", "npc")
         return {
@@ -51,5 +60,5 @@ class RollView(NamedTuple):
             "kept": [] if self.veiled else [face for face, kept in self.faces if kept],
             "outcome": self.outcome.key if self.outcome else None,
             "dice_outcome": self.dice_outcome.key if self.dice_outcome else None,
-            "omen": self.omen.key if self.omen else None,
+            "omen": self.omen.key if self.omen and not self.veiled else None,
         }

@@ -10,6 +10,7 @@ from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.sheets import Character, Sheets, WalkOn
 from wotcampaign.campaign.stance import Modifier, Stance, missing_rating, take_stance
 from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.rules.odds import omen_of
 from wotcampaign.rules.outcomes import FAILURES, OUTCOMES, SUCCESSES
 from wotcampaign.rules.resolution import Source, Throw, resolve
 from wotcampaign.rules.ruleset import Rating
@@ -118,6 +119,8 @@ class Roll(Event):
     def view(self, sheets: Sheets) -> RollView:
         ruleset, modifier = sheets.ruleset, sum(modifier.value for modifier in self.modifiers)
         dice = () if self.automatic else self.dice
+        # From the faces, since the stored omen would tell whether a veiled roll was automatic.
+        omen = omen_of(dice, sheets.house) if self.veiled else self.omen
         return RollView(
             trait=self.trait,
             rating=self.rating,
@@ -133,12 +136,12 @@ class Roll(Event):
             outcome=ruleset.outcomes.get(self.ruling or self.outcome or ""),
             dice_outcome=ruleset.outcomes.get(self.outcome or ""),
             ruling=self.reason if self.ruling else None,
-            omen=ruleset.omens.get(self.omen or ""),
+            omen=ruleset.omens.get(omen or ""),
             automatic=self.automatic,
             veiled=self.veiled,
             npc=self.character is None or sheets.characters[self.character].npc,
             working=self._working(ruleset.bonus(self.rating), modifier),
-            rarity=self._rarity(),
+            rarity=1 if omen else self._rarity(),
         )
 
     def amend(self, edits: Edits, names: Names) -> "Roll":
@@ -198,9 +201,7 @@ class Roll(Event):
         return self.but(ruling=ruling, reason=reason)
 
     def _rarity(self) -> int | None:
-        """How many of the 7,776 throws give this omen; else this outcome or one further from the middle."""
-        if self.omen:
-            return 1
+        """How many of the 7,776 throws give this outcome, or one further from the middle."""
         if not self.odds or self.outcome not in SUCCESSES | FAILURES:
             return None
         place = OUTCOMES.index(self.outcome)

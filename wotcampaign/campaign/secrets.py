@@ -5,8 +5,26 @@ from collections.abc import Callable
 from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.characters import CharacterAdded
 from wotcampaign.campaign.events import Entry
+from wotcampaign.campaign.facts import facts
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheet_changes import SheetChanged
+from wotcampaign.campaign.sheets import Character, Sheets
+
+Unknown = set[tuple[str, str]]  # facts of a sheet, each by kind and name
+WHOLE = ("character", "")  # stands among them when players do not know of the character at all
+
+
+def unknown_facts(character: Character, public: Sheets) -> Unknown:
+    """What players know differently, or not at all. An NPC's sheet is never theirs to know."""
+    known = facts(public.characters.get(character.id))
+    return {key for key, value in facts(character).items() if known.get(key) != value and not character.npc}
+
+
+def secret_marks(character: Character, public: Sheets | None) -> Unknown:
+    """What a GM's page marks on a sheet. Players' pages have no `public` to compare with."""
+    if public is None:
+        return set()
+    return unknown_facts(character, public) if character.id in public.characters else {WHOLE}
 
 
 class Redactor:

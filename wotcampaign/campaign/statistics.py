@@ -6,13 +6,14 @@ from dataclasses import replace
 from math import erfc, exp, pi, sqrt
 from typing import Any, NamedTuple
 
+from wotcampaign.campaign.fortune import Fortune, fortune
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Line, Roller, Tally, add_lines
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.outcomes import OMENS, OUTCOMES, SUCCESSES
-from wotcampaign.text import counted, name_key
+from wotcampaign.text import counted, listed, name_key
 
-FEW_ROLLS = 10  # below this, luck is given as a figure but not judged
+FEW_ROLLS = 10  # too few for awards, and for `luck_z` to be put in words
 FEW_DICE = 60  # the chi-squared test wants about ten of each face
 QUARTERS = ("long shots", "uphill", "favoured", "comfortable")
 
@@ -22,6 +23,7 @@ class Figures(NamedTuple):
 
     name: str
     line: Line
+    span: str = "campaign"  # or "evening": what its luck is ranked among
 
     @property
     def rolls(self) -> int:
@@ -34,7 +36,27 @@ class Figures(NamedTuple):
 
     @property
     def successes(self) -> int:
-        return sum(self.line.actual[: len(SUCCESSES)])
+        """As the dice fell."""
+        return self.line.successes
+
+    @property
+    def told_successes(self) -> int:
+        """As the story has them."""
+        return sum(self.line.outcomes.get(key, 0) for key in SUCCESSES)
+
+    @property
+    def left_out(self) -> str:
+        """Why "3 of 5" is not what a reader counts in the list of these rolls. Empty if it is."""
+        line = self.line
+        kinds = (
+            (line.rulings, "ruling", ""),
+            (line.automatic, "automatic result", ""),
+            (line.veiled, "veiled roll", ""),
+            (line.rolls - self.graded - line.automatic - line.veiled, "roll", " with no difficulty"),
+        )
+        parts = listed(counted(count, noun) + more for count, noun, more in kinds if count)
+        told = f"; the story has {counted(self.told_successes, 'success', 'successes')}"
+        return parts and f"Leaves out {parts}{told * (self.told_successes != self.successes)}."
 
     @property
     def expected_successes(self) -> float:
@@ -55,8 +77,18 @@ class Figures(NamedTuple):
         return self.line.surplus / sqrt(self.line.variance) if self.line.variance else None
 
     @property
+    def fortune(self) -> Fortune | None:
+        return fortune(self.line, self.span)
+
+    @property
+    def luck_sentence(self) -> str:
+        if found := self.fortune:
+            return found.sentence
+        return "No luck to tell: no roll showed what its dice were worth." if self.rolls else "No rolls, so no luck."
+
+    @property
     def luck(self) -> str:
-        """Luck in plain words."""
+        """`luck_z` in the words that programs know. People are given the sentence."""
         z = self.luck_z
         if z is None or self.line.thrown < FEW_ROLLS:
             return "too few rolls to tell"
@@ -77,6 +109,7 @@ class Figures(NamedTuple):
             "expected_successes": round(self.expected_successes, 4),
             "luck_z": None if self.luck_z is None else round(self.luck_z, 4),
             "luck": self.luck,
+            "luck_sentence": self.luck_sentence,
         }
 
 
@@ -153,7 +186,10 @@ class Statistics(NamedTuple):
     @property
     def calls(self) -> dict[str, int]:
         """Graded rolls by their chance of success, in quarters from the lowest."""
-        return dict(zip(QUARTERS, self.table.line.quarters, strict=True))
+        calls = dict.fromkeys(QUARTERS, 0)
+        for chance, count in self.table.line.chances.items():
+            calls[QUARTERS[chance * 4 // (THROWS + 1)]] += count
+        return calls
 
     @property
     def spotlight(self) -> list[str]:
@@ -176,14 +212,16 @@ class Statistics(NamedTuple):
         }
 
 
-def statistics(tally: Tally, sheets: Sheets, only: str | None = None, now: Sheets | None = None) -> Statistics:
+def statistics(
+    tally: Tally, sheets: Sheets, only: str | None = None, now: Sheets | None = None, span: str = "campaign"
+) -> Statistics:
     """Figures for everyone on `sheets`, or `only` the one of that name. Names come from `now`, when it is later."""
     named = (now or sheets).characters
     by_id = {roller.character: roller for roller in tally.rollers.values()}
 
     def figures(name: str, player: str | None, npc: bool, roller: Roller) -> CharacterFigures:
-        traits = _grouped((line.trait, line) for line in roller.lines.values())
-        total = Figures(name, add_lines(roller.lines.values()))
+        traits = _grouped(span, ((line.trait, line) for line in roller.lines.values()))
+        total = Figures(name, add_lines(roller.lines.values()), span)
         return CharacterFigures(
             total, player, npc, not roller.npc, replace(roller, character=None), traits, tally.rolls - roller.last_turn
         )
@@ -196,26 +234,26 @@ def statistics(tally: Tally, sheets: Sheets, only: str | None = None, now: Sheet
     characters += [figures(roller.npc, None, True, roller) for roller in tally.rollers.values() if roller.npc]
     if only:
         characters = [character for character in characters if name_key(character.figures.name) == name_key(only)][:1]
-    table = Figures(sheets.name, add_lines(character.figures.line for character in characters))
+    table = Figures(sheets.name, add_lines(character.figures.line for character in characters), span)
     present = {named[member.id].name for member in sheets.party}
     return Statistics(
         table=table,
         characters=characters,
-        players=_grouped((character.player, character.figures.line) for character in characters),
-        traits=_grouped((trait.name, trait.line) for character in characters for trait in character.traits),
+        players=_grouped(span, ((character.player, character.figures.line) for character in characters)),
+        traits=_grouped(span, ((trait.name, trait.line) for character in characters for trait in character.traits)),
         typed=Fairness(table.line.typed),
         rolled=Fairness(table.line.rolled),
         offstage=_offstage([who for who in characters if not who.npc and who.figures.name in present]),
     )
 
 
-def _grouped(lines: Iterable[tuple[str | None, Line]]) -> list[Figures]:
+def _grouped(span: str, lines: Iterable[tuple[str | None, Line]]) -> list[Figures]:
     """Add up the lines that share a name; the busiest comes first."""
     groups: dict[str, list[tuple[str, Line]]] = defaultdict(list)
     for name, line in lines:
         if name:
             groups[name_key(name)].append((name, line))
-    summed = [Figures(group[0][0], add_lines(line for _, line in group)) for group in groups.values()]
+    summed = [Figures(group[0][0], add_lines(line for _, line in group), span) for group in groups.values()]
     return sorted(summed, key=lambda figures: -figures.rolls)
 
 

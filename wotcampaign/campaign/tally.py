@@ -1,6 +1,5 @@
 """The Tally fold: everything that statistics need, counted one roll at a time."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import ClassVar
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.dice import THROWS
+from wotcampaign.rules.odds import OMEN_HANDS
 from wotcampaign.rules.outcomes import FAILURES, OUTCOMES, SUCCESSES
 from wotcampaign.text import name_key
 
@@ -25,14 +25,21 @@ class Line:
     typed: list[int] = field(default_factory=lambda: [0] * 6)  # faces, ones first
     rolled: list[int] = field(default_factory=lambda: [0] * 6)
     automatic: int = 0
+    veiled: int = 0
+    rulings: int = 0
     # Rolls that were thrown, against their own exact distributions.
     thrown: int = 0
     surplus: int = 0  # kept sums above their means, times 7,776
     variance: int = 0  # times 7,776 squared
+    pools: dict[int, int] = field(default_factory=dict)  # rolls by their mean, which says which dice were kept
     # Thrown rolls that had a difficulty, in the order of OUTCOMES.
     actual: list[int] = field(default_factory=lambda: [0] * len(OUTCOMES))  # as the dice fell
     expected: list[int] = field(default_factory=lambda: [0] * len(OUTCOMES))  # times 7,776
-    quarters: list[int] = field(default_factory=lambda: [0] * 4)  # by chance of success, lowest quarter first
+    chances: dict[int, int] = field(default_factory=dict)  # rolls by how many throws would have succeeded
+
+    @property
+    def successes(self) -> int:
+        return sum(self.actual[: len(SUCCESSES)])
 
 
 @dataclass(slots=True)
@@ -43,6 +50,7 @@ class Roller:
     npc: str | None = None
     lines: dict[str, Line] = field(default_factory=dict)
     streak: int = 0  # successes in a row, or failures when negative
+    streak_began: int = 0  # in this session
     best_streak: int = 0
     worst_streak: int = 0  # zero or negative
     highest_total: int | None = None
@@ -72,6 +80,7 @@ class Tally:
 
     rolls: int = 0
     rollers: dict[str, Roller] = field(default_factory=dict)
+    glimpsed: list[str] = field(default_factory=list)  # the omens that have shown through a veil
 
     def apply(self, entry: Entry) -> str | None:
         if isinstance(entry.event, Roll):
@@ -90,17 +99,23 @@ class Tally:
         outcome, kept, total, margin = roll.outcome, roll.sum, roll.total, roll.margin
         if told := roll.ruling or outcome:
             line.outcomes[told] = line.outcomes.get(told, 0) + 1
+        line.rulings += roll.ruling is not None
         if kept is None and roll.automatic:
             line.automatic += 1
             return
         faces = line.rolled if roll.source == "rolled" else line.typed
         for face in roll.dice:
             faces[face - 1] += 1
-        if kept is None or total is None:  # veiled
+        if roll.veiled:
+            line.veiled += 1
+            if (glimpse := OMEN_HANDS.get(roll.dice)) and glimpse not in self.glimpsed:
+                self.glimpsed.append(glimpse)
+        if kept is None or total is None:
             return
         line.thrown += 1
         line.surplus += kept * THROWS - roll.mean
         line.variance += roll.variance
+        line.pools[roll.mean] = line.pools.get(roll.mean, 0) + 1
         if omen := roll.omen:
             line.omens[omen] = line.omens.get(omen, 0) + 1
         if roller.highest_total is None or total > roller.highest_total:
@@ -112,7 +127,8 @@ class Tally:
 def _count_grade(roller: Roller, line: Line, outcome: str, margin: int, odds: tuple[int, ...]) -> None:
     line.actual[_PLACE[outcome]] += 1
     line.expected = list(map(add, line.expected, odds))
-    line.quarters[(odds[0] + odds[1] + odds[2]) * 4 // (THROWS + 1)] += 1
+    chance = odds[0] + odds[1] + odds[2]
+    line.chances[chance] = line.chances.get(chance, 0) + 1
     if roller.best_margin is None or margin > roller.best_margin:
         roller.best_margin = margin
     if roller.worst_margin is None or margin < roller.worst_margin:
@@ -127,17 +143,21 @@ def _count_grade(roller: Roller, line: Line, outcome: str, margin: int, odds: tu
             roller.worst_streak = streak
     else:
         roller.streak = 0
+    if abs(roller.streak) == 1:
+        roller.streak_began = roller.last_session
 
 
 def add_lines(lines: Iterable[Line]) -> Line:
     total = Line()
     for line in lines:
-        for name in ("rolls", "automatic", "thrown", "surplus", "variance"):
+        for name in ("rolls", "automatic", "veiled", "rulings", "thrown", "surplus", "variance"):
             setattr(total, name, getattr(total, name) + getattr(line, name))
-        for name in ("typed", "rolled", "actual", "expected", "quarters"):
+        for name in ("typed", "rolled", "actual", "expected"):
             setattr(total, name, list(map(add, getattr(total, name), getattr(line, name))))
-        for name in ("outcomes", "omens"):
-            setattr(total, name, dict(Counter(getattr(total, name)) + Counter(getattr(line, name))))
+        for name in ("outcomes", "omens", "pools", "chances"):
+            counts = getattr(total, name)
+            for key, count in getattr(line, name).items():
+                counts[key] = counts.get(key, 0) + count
     return total
 
 

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from jinja2 import Environment
 
 from wotcampaign.campaign.recap.annals import Annals
-from wotcampaign.campaign.recap.chapter import Chapter
+from wotcampaign.campaign.recap.chapter import Chapter, Heading
 from wotcampaign.campaign.recap.honours import ESTABLISHED, awards
 from wotcampaign.campaign.recap.people import WhosWho
+from wotcampaign.campaign.secrets import secret_marks
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.statistics import Statistics
 from wotcampaign.reports.finder import Finder
@@ -42,32 +43,35 @@ class Listing(NamedTuple):
 
 def chronicle_pages(
     jinja: Environment,
-    chapters: Iterable[Chapter],
+    chapters: Iterable[tuple[Chapter, Heading]],
     titles: dict[int, str],
     now: Sheets,
+    public: Sheets | None,
     figures: Statistics,
     book: WhosWho,
-    gm: bool,
 ) -> Iterator[Page]:
-    cast, site = list(now.characters.values()), Site(titles, {})
+    """Each chapter comes with its heading as players know it. Only the GM's copy has `public` sheets beside `now`."""
+    cast, site, gm = list(now.characters.values()), Site(titles, {}), public is not None
+    secrets = {who.name: secret_marks(who, public) for who in cast}
     jinja = _with_links(jinja, book, site)
-    annals, luck, replay, finder, listings = Annals(), Luck(), Replay(jinja), Finder(), []
+    annals, luck, replay, finder, listings = Annals(), Luck(), Replay(jinja, now), Finder(), []
 
     def page(name: str, template: str, **context: Any) -> Page:
         shared = {"campaign": now.name, "ruleset": now.ruleset, "gm": gm, "figures": figures, "luck": luck}
+        shared["secrets"] = secrets
         return Page(name, jinja.get_template(template).render({**shared, **context, "site": site, "page": name}))
 
     numbers, previously = list(titles), None
-    for chapter, following in zip(chapters, [*numbers[1:], None], strict=True):
+    for (chapter, head), following in zip(chapters, [*numbers[1:], None], strict=True):
         book.add(chapter.moments)
         _name_files(site, [*(character.name for character in cast), *(person.name for person in book.met)])
         finder.add_session(chapter)
-        head, context = chapter.heading, recap_context(chapter, previously, gm)
+        context = recap_context(chapter, previously, gm)
         yield page(f"session-{head.number}.html", "recap.html.j2", **context, following=following)
         yield replay.add(chapter)
         annals.add(chapter)
         luck.add(chapter.moments)
-        best = next((found.text for found in head.highlights if found.moment.roll), None)
+        best = next((found.text for found in (*head.highlights, *head.extremes) if found.moment.roll), None)
         rolls = chapter.figures.table.rolls
         listings.append(
             Listing(

@@ -17,6 +17,13 @@ Links = dict[str, str]  # addresses, by the words that lead to them
 # A last "!" would turn a link that follows it into an image.
 _SYNTAX = re.compile(r"[\\`*_~|<>\[\]#$^]|&(?=#?\w+;)|=(?==)|(?<=[=%])[=%]|!$")
 _OPENER = re.compile(r"^( ?\d+(?=[.)](?: |$))| ?(?=[-+=](?!\d)))")
+# A web or mail address, without the punctuation that follows it.
+ADDRESS = re.compile(
+    r"""(https?://(?:[^\s<>()\[\]`|\\]|\([\w%-]*\))+(?<![.,;:!?'"’”*~…])"""
+    r"|(?<![\w.+-])[\w.+-]+@(?!everyone|here)[a-z0-9-]+(?:\.[a-z0-9-]+)+)",
+    re.IGNORECASE,
+)
+_EVERYONE = re.compile("@(?=everyone|here)")
 
 
 class _Notes(MarkdownIt):
@@ -55,15 +62,23 @@ def note_text(text: str) -> str:
     return " ".join("".join(token.content or " " * (token.block or "break" in token.type) for token in tokens).split())
 
 
-def literal(text: str) -> str:
-    """Plain text as one line of Markdown that shows just that text."""
+def literal(text: str, links: bool = True) -> str:
+    """Plain text as one line of Markdown that shows just that text. An address in it is left whole, as a link."""
     line = re.sub(r"\s+", " ", visible(text))
-    return _no_mentions(_OPENER.sub(r"\1\\", _SYNTAX.sub(r"\\\g<0>", line)))
+    parts = ADDRESS.split(line) if links else [line]
+    parts[::2] = (no_mentions(_SYNTAX.sub(r"\\\g<0>", words)) for words in parts[::2])
+    parts[1::2] = (f"<{quiet_address(address)}>" for address in parts[1::2])
+    return _OPENER.sub(r"\1\\", "".join(parts))
 
 
-def _no_mentions(text: str) -> str:
+def no_mentions(text: str) -> str:
     # Discord pings through a backslash, but not through a zero-width space.
     return text.replace("@", "@\u200b")
+
+
+def quiet_address(address: str) -> str:
+    """Inside a link, only the two words that call a whole channel could ping."""
+    return _EVERYONE.sub("%40", address)
 
 
 def _parse(text: str) -> list[Token]:
@@ -112,23 +127,29 @@ def _blocks(parent: SyntaxTreeNode, gap: str = "\n\n") -> str:
     return gap.join(map(_write, parent.children))
 
 
+def _in_link(node: SyntaxTreeNode) -> bool:
+    return node.parent is not None and (node.parent.type == "link" or _in_link(node.parent))
+
+
 def _write(node: SyntaxTreeNode) -> str:
     match node.type:
         case "text":
-            return literal(node.content)
+            return literal(node.content, links=not _in_link(node))
         case "softbreak" | "hardbreak":
             return "  \n"
         case "em" | "strong" | "s" | "heading":
             mark = {"em": "*", "s": "~~"}.get(node.type, "**")
             return f"{mark}{_blocks(node, '')}{mark}"
+        case "link" if node.markup == "autolink":
+            return f"<{quiet_address(str(node.attrs['href']).removeprefix('mailto:'))}>"
         case "link":
-            return f"[{_blocks(node, '')}](<{str(node.attrs['href']).replace('@', '%40')}>)"
+            return f"[{_blocks(node, '')}](<{quiet_address(str(node.attrs['href']))}>)"
         case "code_inline":
             pad = " " if "`" in node.content else ""
-            return f"{node.markup}{pad}{_no_mentions(node.content)}{pad}{node.markup}"
+            return f"{node.markup}{pad}{no_mentions(node.content)}{pad}{node.markup}"
         case "fence" | "code_block":  # with no language: Obsidian's plugins run some of them
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", node.content))])
-            return f"{fence}\n{_no_mentions(node.content.rstrip())}\n{fence}"
+            return f"{fence}\n{no_mentions(node.content.rstrip())}\n{fence}"
         case "hr":
             return "⁂"
         case "blockquote":

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from wotcampaign.campaign.recap.beats import beats
 from wotcampaign.campaign.recap.chapter import Chapter, Heading
 from wotcampaign.reports.luck import Luck
+from wotcampaign.text import counted, listed
 
 FORMATS = ("html", "md")
 
@@ -29,6 +30,19 @@ def recap_context(chapter: Chapter, previously: Heading | None, gm: bool) -> dic
         "session": chapter.heading,
         "previously": previously,
         "marks": dict(marks),
+        "gist": gist(chapter),
         "luck": Luck().add(chapter.moments),
         "beats": beats,
     }
+
+
+def gist(chapter: Chapter) -> str:
+    """What happened, for a session with no summary."""
+    told = [moment for moment in chapter.moments if not moment.secret]
+    scenes = [moment.text for moment in told if moment.type == "scene"]
+    parts = [f"{counted(len(scenes), 'scene')}: {listed(scenes, most=6)}"] if scenes else []
+    parts += [moment.text for moment in told if moment.type == "status_changed"][:3]
+    if (table := chapter.figures.table).rolls:
+        successes = f", with {counted(table.told_successes, 'success', 'successes')}" * bool(table.line.outcomes)
+        parts.append(counted(table.rolls, "roll") + successes)
+    return " ".join(part if part.endswith(tuple(".!?…")) else f"{part}." for part in parts)

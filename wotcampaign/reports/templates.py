@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,8 @@ from wotcampaign import files
 from wotcampaign.campaign.effects import effect_label
 from wotcampaign.campaign.facts import Change, fact_label
 from wotcampaign.campaign.recap.highlights import one_in
-from wotcampaign.campaign.recap.honours import pips_words
-from wotcampaign.campaign.statistics import FEW_ROLLS, Figures
 from wotcampaign.errors import CampaignError
+from wotcampaign.reports.direction import isolated, isolated_html
 from wotcampaign.reports.markdown import linked_html, literal, note_html, note_markdown, note_text
 from wotcampaign.rules.odds import percent
 from wotcampaign.rules.ruleset import rating_label
@@ -49,7 +49,8 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         rating=rating_label,
         percent=percent,
         signed=signed,
-        luck=luck_words,
+        luck=attrgetter("luck_sentence"),
+        isolated=str if markdown else isolated_html,
         change=change_words,
         date=long_date,
     )
@@ -82,13 +83,6 @@ def signed(number: float) -> str:
     return f"{round(number):+,}".replace("-", "−") if round(number) else "0"
 
 
-def luck_words(figures: Figures) -> str:
-    """One evening gives most characters too few rolls for a verdict, so say what the dice did."""
-    if not 0 < figures.line.thrown < FEW_ROLLS:
-        return figures.luck
-    return pips_words(figures.line)
-
-
 def change_words(change: Change) -> str:
     if change.kind == "description":
         return "a new description"
@@ -106,4 +100,4 @@ def _as_html(value: Any) -> Any:
 
 
 def _as_markdown(value: Any) -> Any:
-    return value if isinstance(value, Markup) else literal(str(value))
+    return value if isinstance(value, Markup) else isolated(literal(str(value)))

@@ -10,7 +10,7 @@ from wotcampaign.dice import COUNT, THROWS
 from wotcampaign.rules.outcomes import FIVE_ONES, FIVE_SIXES, OUTCOMES, SUCCESSES
 from wotcampaign.rules.ruleset import HouseRules, Ruleset
 
-_OMEN_HANDS = {(1,) * COUNT: FIVE_ONES, (6,) * COUNT: FIVE_SIXES}
+OMEN_HANDS = {(1,) * COUNT: FIVE_ONES, (6,) * COUNT: FIVE_SIXES}
 
 
 class Odds(NamedTuple):
@@ -24,7 +24,7 @@ class Odds(NamedTuple):
 
 
 def omen_of(dice: tuple[int, ...], house: HouseRules) -> str | None:
-    return None if house.omens == "off" else _OMEN_HANDS.get(dice)
+    return None if house.omens == "off" else OMEN_HANDS.get(dice)
 
 
 @cache
@@ -58,7 +58,7 @@ def odds(ruleset: Ruleset, house: HouseRules, keeps: range, need: int) -> Odds:
         outcomes[automatic] = THROWS
     else:
         ordinary = sums(keeps).copy()
-        for hand in _OMEN_HANDS:
+        for hand in OMEN_HANDS:
             kept = hand[0] * len(keeps)
             ordinary[kept] -= 1
             outcomes[ruleset.outcome(kept - need, omen_of(hand, house), house)] += 1

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from wotcampaign.campaign.facts import Change
 from wotcampaign.campaign.recap.chapter import Chapter
-from wotcampaign.campaign.recap.highlights import Highlight, one_in
+from wotcampaign.campaign.recap.highlights import Highlight, one_in, worst_to_best
 from wotcampaign.campaign.recap.honours import Honour, RecordBook
+from wotcampaign.campaign.secrets import Unknown
 
 RAREST = 10  # rolls in the hall of records
 OWN = 3  # best and worst moments on a character's page
@@ -18,6 +19,7 @@ class Life:
 
     sessions: int = 0
     growth: list[tuple[int, tuple[Change, ...]]] = field(default_factory=list)  # by session; none on joining
+    secrets: dict[int, Unknown] = field(default_factory=dict)  # by session: what of that growth players do not know
     best: list[Highlight] = field(default_factory=list)
     worst: list[Highlight] = field(default_factory=list)
     awards: list[tuple[int, str]] = field(default_factory=list)  # a session and a title
@@ -34,21 +36,22 @@ class Annals:
         number = chapter.heading.number
         rare = [found for found in chapter.remarkable if found.moment.roll and one_in(found.moment.roll)]
         self.book.absorb(chapter.book)
-        self.rarest = _rarest(self.rarest + rare, RAREST)
+        self.rarest = sorted(self.rarest + rare, key=lambda found: found.rarity)[:RAREST]
         self.firsts += [honour for honour in chapter.milestones if honour.key == "first"]
         for member in chapter.cast:
             self.lives[member.name].sessions += bool(number)
-        for found in rare:
-            if found.moment.roll and not found.moment.roll.npc:
-                life = self.lives[found.moment.character or ""]
-                moments = life.best if found.fortunate else life.worst
-                moments[:] = _rarest([*moments, found], OWN)
+        for name, ranked in chapter.ranked.items():
+            life = self.lives[name]
+            life.best = _foremost(worst_to_best([*ranked[-OWN:], *life.best[::-1]])[::-1], fortunate=True)
+            life.worst = _foremost(worst_to_best([*life.worst, *ranked[:OWN]]), fortunate=False)
         for sheet in chapter.changed:
             self.lives[sheet.name].growth.append((number, () if sheet.joined else sheet.changes))
+            self.lives[sheet.name].secrets[number] = sheet.secrets
         for award in chapter.awards:
             for name in award.holders:
                 self.lives[name].awards.append((number, award.title))
 
 
-def _rarest(highlights: list[Highlight], most: int) -> list[Highlight]:
-    return sorted(highlights, key=lambda highlight: highlight.rarity)[:most]
+def _foremost(ranked: list[Highlight], fortunate: bool) -> list[Highlight]:
+    """Everyone has a first. Those after it must be worth retelling."""
+    return ranked[:1] + [found for found in ranked[1:OWN] if found.fortunate == fortunate and found.is_remarkable]

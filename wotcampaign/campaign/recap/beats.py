@@ -12,6 +12,7 @@ from wotcampaign.campaign.house_rules import DifficultyNamed, HouseRuleSet
 from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.campaign.traits import TraitChanged
+from wotcampaign.dice import THROWS
 from wotcampaign.text import listed
 
 LONG_SESSION = 120  # rolls; past this, stretches of routine dice are folded away
@@ -51,6 +52,7 @@ def scenes(moments: list[Moment], featured: Container[str]) -> list[Scene]:
             and not moment.sequels
             and moment.type in ("roll", "call", "contest", "pool_changed")
             and moment.anchor not in featured
+            and not _is_striking(moment)
         )
 
     told, unfolded = list[Beat](), list[Moment]()
@@ -88,6 +90,13 @@ def beats(moments: list[Moment]) -> Iterator[Beat]:
         else:
             yield Beat("single", [first])
         start = end
+
+
+def _is_striking(moment: Moment) -> bool:
+    """A crit is routine only for someone who makes one at least every other time."""
+    if (roll := moment.roll) and roll.tone == "critical":
+        return roll.ruled or 2 * (roll.rarity or 0) < THROWS
+    return bool(roll and (roll.omen or roll.tone == "catastrophe"))
 
 
 def _last_answer(moments: list[Moment], call: int) -> int:

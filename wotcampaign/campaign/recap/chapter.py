@@ -1,5 +1,6 @@
 """One session of one audience's story, with all that a recap says about it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
@@ -9,14 +10,23 @@ from wotcampaign.campaign.calls import CallClosed
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
 from wotcampaign.campaign.recap.beats import Scene, scenes, with_sequels
-from wotcampaign.campaign.recap.highlights import Highlight, remarkable, shortlist
+from wotcampaign.campaign.recap.highlights import (
+    Highlight,
+    best_and_worst,
+    candidates,
+    remarkable,
+    shortlist,
+    worst_to_best,
+)
 from wotcampaign.campaign.recap.honours import Honour, RecordBook, awards, firsts, standing_records
 from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.secrets import WHOLE, Unknown, secret_marks
 from wotcampaign.campaign.sessions import Boundary, SessionStarted
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.campaign.statistics import Statistics, statistics
+from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.tally import Tally
 from wotcampaign.campaign.telling import Moment, Teller
+from wotcampaign.rules.outcomes import Outcome
 
 
 class Heading(NamedTuple):
@@ -28,6 +38,13 @@ class Heading(NamedTuple):
     summary: str | None  # the GM's, in Markdown
     last_words: str | None  # the session's last note
     highlights: list[Highlight]
+    extremes: list[Highlight]  # the best moment and the worst
+
+    @property
+    def featured(self) -> list[Highlight]:
+        """The best and the worst, then the other highlights, which begin with the omens."""
+        first = {found.moment.anchor for found in self.extremes}
+        return self.extremes + [found for found in self.highlights if found.moment.anchor not in first]
 
 
 class SheetChanges(NamedTuple):
@@ -35,6 +52,27 @@ class SheetChanges(NamedTuple):
     name: str  # as they are known now
     joined: bool
     changes: tuple[Change, ...]
+    secrets: Unknown  # of the changes, or of a new sheet
+
+    @property
+    def secret(self) -> bool:
+        return WHOLE in self.secrets
+
+
+class Card(NamedTuple):
+    """One character's evening."""
+
+    sheet: SheetChanges
+    present: bool
+    extremes: list[Highlight]  # their best and worst; the less likely is first, and is their moment of the night
+    figures: Figures | None
+
+
+class Public(NamedTuple):
+    """For the GM's copy: the sheets as players know them, before and after the session."""
+
+    before: Sheets
+    after: Sheets
 
 
 class Thread(NamedTuple):
@@ -47,13 +85,17 @@ class Chapter(NamedTuple):
     heading: Heading
     moments: list[Moment]
     scenes: list[Scene]
+    rolls: list[Moment]
     remarkable: list[Highlight]
+    ranked: dict[str, list[Highlight]]  # each roller's rolls, from the worst to the best
     cast: list[Character]
     absent: list[Character]
     sheets: dict[str, Character]  # by anchor: the sheet that a moment is about, as it left it
     before: Sheets
     after: Sheets
+    public: Public | None
     changed: list[SheetChanges]
+    cards: list[Card]
     threads: list[Thread]  # still open at the end
     figures: Statistics
     book: RecordBook
@@ -61,8 +103,13 @@ class Chapter(NamedTuple):
     awards: list[Honour]
 
     @property
-    def rolls(self) -> list[Moment]:
-        return [moment for moment in with_sequels(self.moments) if moment.roll]
+    def striking(self) -> dict[Outcome, dict[str, list[Moment]]]:
+        """Every crit and every catastrophe, by who rolled it."""
+        found: dict[Outcome, dict[str, list[Moment]]] = {}
+        for moment in self.rolls:
+            if (outcome := moment.roll and moment.roll.outcome) and outcome.tone in ("critical", "catastrophe"):
+                found.setdefault(outcome, {}).setdefault(moment.character or "", []).append(moment)
+        return dict(sorted(found.items(), reverse=True))
 
     @property
     def honours(self) -> list[Honour]:
@@ -77,6 +124,11 @@ def session_title(opening: Moment) -> str:
 
 
 def heading(moments: list[Moment]) -> Heading:
+    found = candidates(with_sequels(moments))
+    return _heading(moments, remarkable(found), worst_to_best(found))
+
+
+def _heading(moments: list[Moment], rare: list[Highlight], ranked: list[Highlight]) -> Heading:
     opening = moments[0]
     assert isinstance(opening.event, SessionStarted)
     last_words = next((moment.text for moment in reversed(moments) if moment.type == "note"), None)
@@ -86,11 +138,14 @@ def heading(moments: list[Moment]) -> Heading:
         opening.time,
         opening.event.summary,
         last_words,
-        shortlist(remarkable(with_sequels(moments))),
+        shortlist(rare),
+        best_and_worst(ranked),
     )
 
 
-def read_chapter(teller: Teller, entries: Iterable[Entry], sheets: Sheets, tally: Tally) -> Chapter:
+def read_chapter(
+    teller: Teller, entries: Iterable[Entry], sheets: Sheets, tally: Tally, public: Public | None
+) -> Chapter:
     """Tell one session, moving `sheets` and the campaign's `tally` from its start to its end."""
     before, own, book, milestones = teller.sheets(sheets), Tally(), RecordBook(), list[Honour]()
     party = {key for key, character in teller.now.characters.items() if not character.npc}
@@ -106,41 +161,93 @@ def read_chapter(teller: Teller, entries: Iterable[Entry], sheets: Sheets, tally
         for sheet in latest.get(who or 0, ()):  # none, for players, if it is an NPC's
             about[moment.anchor] = sheet
         if isinstance(roll := entry.event, Roll):
-            milestones += firsts(moment, roll, tally)
+            milestones += firsts(moment, roll, tally, party)
             tally.apply(entry)
             own.apply(entry)
             if roll.character in party:
                 book.enter(moment, roll, tally)
     milestones += book.broken(standing)
-    after, head, story = teller.sheets(sheets), heading(moments), with_sequels(moments)
-    figures = statistics(own, sheets, now=teller.now)
+    after, story = teller.sheets(sheets), with_sequels(moments)
+    rare, ranked = remarkable(found := candidates(story)), _by_roller(found)
+    head = _heading(moments, rare, worst_to_best(found))
+    figures = statistics(own, sheets, now=teller.now, span="evening")
     won = list(awards(figures, book))
     featured = {moment.anchor for honour in (*milestones, *won) for moment in honour.holders.values() if moment}
-    featured |= {highlight.moment.anchor for highlight in head.highlights}
+    featured |= {highlight.moment.anchor for highlight in head.featured}
     # Those who die or retire tonight were at the table too.
     present = {roller.character for roller in own.rollers.values()} | {member.id for member in sheets.party}
     present |= active.difference(sheets.absent) | came_or_went
     players = [teller.now.characters[key] for key in sheets.characters if key in party]
     names = {who.id: who.name for who in teller.characters(teller.now.characters[key] for key in sheets.characters)}
+    cast = teller.characters(who for who in players if who.id in present)
+    changed = _changed(before, after, names, public)
     return Chapter(
         heading=head,
         moments=moments,
         scenes=scenes([moment for moment in story if _is_story(moment)], featured),
-        remarkable=remarkable(story),
-        cast=teller.characters(who for who in players if who.id in present),
+        rolls=[moment for moment in story if moment.roll],
+        remarkable=rare,
+        ranked=ranked,
+        cast=cast,
         absent=teller.characters(who for who in players if who.id in sheets.absent and who.id not in present),
         sheets=about,
         before=before,
         after=after,
-        changed=[
-            SheetChanges(who, names[who.id], who.id not in before.characters, how) for who, how in diff(before, after)
-        ],
+        public=public,
+        changed=changed,
+        cards=_cards(cast, changed, ranked, figures, public),
         threads=[Thread(t.text, t.session, teller.redactor.is_hidden(t.origin)) for t in sheets.threads.values()],
         figures=figures,
         book=book,
         milestones=milestones,
         awards=won,
     )
+
+
+def _by_roller(found: list[Highlight]) -> dict[str, list[Highlight]]:
+    rolls = defaultdict[str, list[Highlight]](list)
+    for highlight in found:
+        rolls[highlight.moment.character or ""].append(highlight)
+    return {name: ranked for name, own in rolls.items() if (ranked := worst_to_best(own))}
+
+
+def _changed(before: Sheets, after: Sheets, names: dict[int, str], public: Public | None) -> list[SheetChanges]:
+    known, changed = {who.id: how for who, how in diff(*public)} if public else {}, []
+    for who, how in diff(before, after):
+        joined, secrets = who.id not in before.characters, secret_marks(who, public and public.after)
+        if public and not (joined or who.npc or WHOLE in secrets):
+            secrets = {(change.kind, change.name) for change in how if change not in known.get(who.id, ())}
+        changed.append(SheetChanges(who, names[who.id], joined, how, secrets))
+    return changed
+
+
+def _cards(
+    cast: list[Character],
+    changed: list[SheetChanges],
+    ranked: dict[str, list[Highlight]],
+    figures: Statistics,
+    public: Public | None,
+) -> list[Card]:
+    """The cast, and then anyone else whose sheet changed."""
+    sheets = {
+        who.id: SheetChanges(who, who.name, False, (), secret_marks(who, public and public.after) & {WHOLE})
+        for who in cast
+    }
+    own = {who.figures.name: who.figures for who in figures.characters if who.has_sheet and who.figures.rolls}
+    return [
+        Card(
+            sheet,
+            key in sheets,
+            sorted(best_and_worst(ranked.get(sheet.name, [])), key=_surprise, reverse=True),
+            own.get(sheet.name),
+        )
+        for key, sheet in (sheets | {sheet.character.id: sheet for sheet in changed}).items()
+    ]
+
+
+def _surprise(found: Highlight) -> tuple[bool, int]:
+    side, surprise, _ = found.standing
+    return abs(side) > 2, abs(surprise)
 
 
 def _is_story(moment: Moment) -> bool:

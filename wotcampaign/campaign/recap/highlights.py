@@ -1,23 +1,28 @@
 """The moments worth telling first, ranked by exact improbability."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from math import sqrt
 from typing import NamedTuple
 
 from wotcampaign.campaign.characters import StatusChanged
 from wotcampaign.campaign.roll_view import RollView
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.outcomes import FIVE_SIXES, SUCCESSES
 
 RARE = THROWS // 5  # anything likelier than 1 in 5 is routine, even a critical success
 FEWEST, MOST = 3, 5  # highlights to aim for
+_SIDES = {"critical": 2, "strong_success": 2, "success": 2, "near_miss": -1, "failure": -2, "catastrophe": -2}
 
 
 class Highlight(NamedTuple):
     moment: Moment
     scene: str | None
     about: str | None  # the roll's own note, or else that of the call it answered
+    label: str = ""  # "Best moment"
 
     @property
     def rarity(self) -> int:
@@ -31,6 +36,23 @@ class Highlight(NamedTuple):
         if roll and roll.omen:
             return roll.omen.key == FIVE_SIXES
         return bool(roll and roll.outcome and roll.outcome.key in SUCCESSES)
+
+    @property
+    def standing(self) -> tuple[int, int, float]:
+        """Orders rolls from the worst to the best: by how they ended, how unlikely that was, and their dice."""
+        view, roll = self.moment.roll, self.moment.event
+        assert view and isinstance(roll, Roll)
+        side = _SIDES.get(view.outcome.key, 0) if view.outcome else 0
+        side = (3 if self.fortunate else -3) if view.omen else side
+        surprise = THROWS - view.rarity if view.rarity and view.outcome == view.dice_outcome else 0
+        dice = ((roll.sum or 0) * THROWS - roll.mean) / sqrt(roll.variance) if roll.variance else 0
+        return side, side * surprise, sum(roll.dice) if view.veiled else dice
+
+    @property
+    def is_remarkable(self) -> bool:
+        roll = self.moment.roll
+        # However unlikely a near miss was, nobody retells it.
+        return _is_pinned(self.moment) or bool(roll and roll.outcome and roll.tone != "partial" and one_in(roll))
 
     @property
     def text(self) -> str:
@@ -49,20 +71,38 @@ def one_in(roll: RollView) -> str | None:
     return f"{chance.numerator} in {chance.denominator}" if extreme and chance < 1 else None
 
 
-def remarkable(moments: Iterable[Moment]) -> list[Highlight]:
-    """A session's rare rolls, crits, catastrophes, deaths and stars: the rarest first, and equals in story order."""
+def candidates(moments: Iterable[Moment]) -> list[Highlight]:
+    """A session's rolls, deaths and stars, in story order."""
     found, scene, calls = [], None, dict[str, str | None]()
     for moment in moments:
         if moment.type == "scene":
-            scene = moment.text
+            scene = moment.text + " (secret)" * moment.secret
         elif moment.type == "call":
             calls[moment.anchor] = moment.note
-        roll = moment.roll
-        # However unlikely a near miss was, nobody retells it.
-        if _is_pinned(moment) or (roll and one_in(roll) and roll.outcome and roll.outcome.tone != "partial"):
-            about = moment.note or next(map(calls.get, moment.answers), None)
-            found.append(Highlight(moment, scene, about))
-    return sorted(found, key=lambda highlight: highlight.rarity)
+        if moment.roll or _is_pinned(moment):
+            found.append(Highlight(moment, scene, moment.note or next(map(calls.get, moment.answers), None)))
+    return found
+
+
+def remarkable(found: Iterable[Highlight]) -> list[Highlight]:
+    """Rare rolls, crits, catastrophes, deaths and stars: the rarest first, and equals in story order."""
+    return sorted((highlight for highlight in found if highlight.is_remarkable), key=lambda highlight: highlight.rarity)
+
+
+def worst_to_best(found: Iterable[Highlight]) -> list[Highlight]:
+    """The rolls that a best and a worst are chosen from: those whose dice tell, and the party's, if there are any."""
+    kinds = defaultdict[tuple[bool, bool], list[Highlight]](list)
+    for highlight in found:
+        if roll := highlight.moment.roll:
+            kinds[bool(roll.omen) or roll.total is not None, not roll.npc].append(highlight)
+    return sorted(kinds[max(kinds)], key=lambda highlight: highlight.standing) if kinds else []
+
+
+def best_and_worst(ranked: list[Highlight]) -> list[Highlight]:
+    """Labelled, the best first. A lone roll is both."""
+    if len(ranked) < 2:
+        return [only._replace(label="Best and worst moment") for only in ranked]
+    return [ranked[-1]._replace(label="Best moment"), ranked[0]._replace(label="Worst moment")]
 
 
 def shortlist(ranked: list[Highlight]) -> list[Highlight]:

@@ -1,24 +1,20 @@
 """Firsts, records and awards. Ties are shared, thin data wins nothing, and neither do NPCs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import NamedTuple
 
 from wotcampaign.campaign.rolls import Roll
-from wotcampaign.campaign.statistics import FEW_ROLLS, Figures, Statistics
-from wotcampaign.campaign.tally import Line, Roller, Tally, line_key
+from wotcampaign.campaign.statistics import FEW_ROLLS, Statistics
+from wotcampaign.campaign.tally import Roller, Tally, line_key
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.odds import percent
 from wotcampaign.rules.outcomes import SUCCESSES
-from wotcampaign.text import counted
 
 ESTABLISHED = 20  # rolls by the party before a session can be said to break a record
 STREAK = 4  # the shortest run worth a mention
 CLOSE = 1  # the widest margin that is still a close call
-JUDGED = 5  # a character's rolls before they can be the luckiest or the most cursed
-LUCKY = 1  # standard deviations from the mean; any nearer, and the figures say "about average"
 
 
 class Honour(NamedTuple):
@@ -81,6 +77,7 @@ class RecordBook:
 
     bests: dict[str, Best] = field(default_factory=lambda: {key: Best() for key in MEASURES})
     closest: Best = field(default_factory=Best)
+    carried: dict[str, int] = field(default_factory=dict)  # by anchor: the earlier session in which a streak began
 
     def enter(self, moment: Moment, roll: Roll, tally: Tally) -> None:
         """`tally` is the campaign's, just after this roll: a streak can run on from last session."""
@@ -88,9 +85,12 @@ class RecordBook:
         for key, measure in MEASURES.items():
             if (value := measure.of_roll(roll, roller)) is not None and value >= measure.least:
                 self.bests[key].offer((value,), name, moment)
-        if roll.outcome in SUCCESSES and roll.margin is not None and 0 <= roll.margin <= CLOSE and not roll.ruling:
+        if roller.streak_began != moment.session:
+            self.carried[moment.anchor] = roller.streak_began
+        close = roll.outcome in SUCCESSES and roll.margin is not None and 0 <= roll.margin <= CLOSE and not roll.ruling
+        if close and (chance := sum(roll.odds[: len(SUCCESSES)])) < THROWS:  # what could not fail was never close
             # Among equal margins, the longer odds made the closer call.
-            self.closest.offer((-roll.margin, -sum(roll.odds[: len(SUCCESSES)])), name, moment)
+            self.closest.offer((-(roll.margin or 0), -chance), name, moment)
 
     def absorb(self, later: "RecordBook") -> None:
         for mine, theirs in zip(
@@ -112,7 +112,15 @@ class RecordBook:
             (value,), old = self.bests[record.key].score, standing.get(record.key)
             if old is not None and value >= old:
                 against = "equalling the record" if value == old else f"beating the record of {old}"
-                yield record._replace(title=f"Record: {record.title.lower()}", detail=f"{record.detail}, {against}")
+                detail = ", ".join([record.detail, *self._beginnings(record), against])
+                yield record._replace(title=f"Record: {record.title.lower()}", detail=detail)
+
+    def _beginnings(self, record: Honour) -> Iterator[str]:
+        """A streak can be longer than its holder's list of rolls."""
+        for name, moment in record.holders.items() if record.key in ("streak", "drought") else ():
+            if moment and (began := self.carried.get(moment.anchor)) is not None:
+                when = "last session" if began == moment.session - 1 else f"in session {began}"
+                yield f"begun {when}" + f" by {name}" * (len(record.holders) > 1)
 
 
 def standing_records(party: list[Roller]) -> dict[str, int]:
@@ -122,20 +130,23 @@ def standing_records(party: list[Roller]) -> dict[str, int]:
     return {key: value for key, value in best.items() if value > 0}
 
 
-def firsts(moment: Moment, roll: Roll, tally: Tally) -> Iterator[Honour]:
+def firsts(moment: Moment, roll: Roll, tally: Tally, party: Container[int | None]) -> Iterator[Honour]:
     """What this roll is the first of. `tally` is the campaign's, just before it."""
     view = moment.roll
     if view is None:
         return
     holder: dict[str, Moment | None] = {moment.character or "": moment}
     everyone = (line for roller in tally.rollers.values() for line in roller.lines.values())
-    if view.omen and not any(view.omen.key in line.omens for line in everyone):
+    if view.omen and view.omen.key not in tally.glimpsed and not any(view.omen.key in line.omens for line in everyone):
         yield Honour("first", "A campaign first", holder, view.omen.label)
     elif (outcome := view.outcome) and outcome.tone in ("critical", "catastrophe") and not (view.npc or view.omen):
         own = tally.rollers.get(line_key(roll)[0], Roller()).lines.values()
         if any(outcome.key in line.outcomes for line in own):
             return
-        if not any(outcome.key in line.outcomes for line in everyone):
+        ours = (
+            line for roller in tally.rollers.values() if roller.character in party for line in roller.lines.values()
+        )
+        if not any(outcome.key in line.outcomes for line in ours):
             yield Honour("first", "A campaign first", holder, outcome.label)
         elif (rolls := sum(line.rolls for line in own)) >= FEW_ROLLS:  # early on, every roll is somebody's first
             yield Honour("own_first", "A personal first", holder, f"{outcome.label}, after {rolls:,} rolls without one")
@@ -145,13 +156,15 @@ def awards(figures: Statistics, book: RecordBook) -> Iterator[Honour]:
     party = [character for character in figures.characters if not character.npc]
     if sum(character.figures.line.thrown for character in party) < FEW_ROLLS:
         return
-    judged = [character.figures for character in party if character.figures.line.thrown >= JUDGED]
-    if len(party) > 1:
-        yield from _luck_award("luckiest", "Luckiest", [who for who in judged if (who.luck_z or 0) >= LUCKY])
-        yield from _luck_award("cursed", "Most cursed", [who for who in judged if (who.luck_z or 0) <= -LUCKY])
+    fortunes = {who.figures.name: found for who in party if len(party) > 1 and (found := who.figures.fortune)}
+    for key, title, lean in (("luckiest", "Luckiest", 1), ("cursed", "Most cursed", -1)):
+        if rivals := {name: found for name, found in fortunes.items() if found.lean == lean}:
+            rarest = min(rivals.values(), key=lambda found: found.lead.chance)
+            level = [name for name, found in rivals.items() if found.lead.chance == rarest.lead.chance]
+            yield Honour(key, title, dict.fromkeys(level), rarest.rank_words)
     if book.closest.holders:
         margin, chance = (-part for part in book.closest.score)
-        detail = f"{margin or 'nothing'} to spare, on a chance of {percent(chance)}"
+        detail = f"{margin or 'nothing'} to spare, on a roll that succeeds {percent(chance)} of the time"
         yield Honour("closest", "Closest call", book.closest.holders, detail)
     streak = Best()
     for character in party:
@@ -159,19 +172,3 @@ def awards(figures: Statistics, book: RecordBook) -> Iterator[Honour]:
             streak.offer((character.roller.best_streak,), character.figures.name)
     if streak.holders:
         yield Honour("streak", MEASURES["streak"].title, streak.holders, MEASURES["streak"].words.format(*streak.score))
-
-
-def _luck_award(key: str, title: str, rivals: list[Figures]) -> Iterator[Honour]:
-    def distance(who: Figures) -> Fraction:  # squared and exact, so that a tie is a tie
-        return Fraction(who.line.surplus**2, who.line.variance)
-
-    furthest = max(map(distance, rivals), default=None)
-    if winners := [who for who in rivals if distance(who) == furthest]:
-        line = winners[0].line
-        detail = f"{pips_words(line)} over {line.thrown:,} rolls" if len(winners) == 1 else "level on luck"
-        yield Honour(key, title, {who.name: None for who in winners}, detail)
-
-
-def pips_words(line: Line) -> str:
-    pips = round(line.surplus / THROWS)
-    return f"{counted(abs(pips), 'pip')} {'above' if pips > 0 else 'below'} average" if pips else "right on average"

@@ -37,6 +37,8 @@ def stats(view: "View", session: int | None, character: str | None, by: str | No
         )
     )
     if figures.table.rolls:
+        if character:
+            say(figures.table.luck_sentence + "\n")
         by = by or ("trait" if character else "character")
         characters = [who.figures for who in figures.characters]
         _show_rows(
@@ -83,11 +85,15 @@ def whatif(file: "CampaignFile", settings: tuple[str, ...], session: int | None,
 
 def _show_rows(by: str, rows: list["Figures"]) -> None:
     def cells(row: "Figures") -> tuple[object, ...]:
-        luck = "-" if row.luck_z is None else f"{row.luck_z:+z.1f}"
-        return row.name, row.rolls, f"{row.successes} of {row.graded}", f"{row.expected_successes:.1f}", luck, row.luck
+        return row.name, row.rolls, f"{row.successes} of {row.graded}", f"{row.expected_successes:.1f}"
 
-    print_table([by, "rolls", "successes", "expected", "luck", ""], map(cells, rows), left=(0, 5))
-    say(paint("Luck is in standard deviations: fair dice stay within ±2 about 19 times in 20.\n", "faint"))
+    print_table([by, "rolls", "successes", "expected"], map(cells, rows), left=(0,))
+    say()
+    for row in rows:
+        if row.rolls:
+            remark = paint(f" {row.left_out}", "faint") if row.left_out else ""
+            say(f"{paint(row.name, 'strong')} — {row.luck_sentence}{remark}")
+    say()
 
 
 def _show_findings(ruleset: "Ruleset", figures: "Statistics") -> None:
