@@ -1,6 +1,7 @@
 """Moments of the story, as the terminal shows them."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -8,22 +9,18 @@ from pydantic_core import to_json
 
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.telling import Moment
-from wotcampaign.cli.output import paint, print_json_array, say
+from wotcampaign.cli.output import paint, print_json_array, say, say_all
 from wotcampaign.rules.outcomes import FIVE_ONES, FIVE_SIXES
 
 _HEADINGS = ("scene", "session_started", "campaign_started")
 _OMENS = {FIVE_ONES: ("(·) (·) (·) (·) (·)", "Five ones."), FIVE_SIXES: ("::: ::: ::: ::: :::", "Five sixes.")}
 INDENT = " " * 6
+_ID = paint("#%-4d", "faint") + " "
 
 
-def show_story(moments: Iterable[Moment], fanfare: bool = False) -> None:
-    shown = False
-    for moment in moments:
-        if shown and moment.type in _HEADINGS:
-            say()
-        show_moment(moment, fanfare)
-        shown = True
-    if not shown:
+def show_story(moments: Iterable[Moment]) -> None:
+    spaced = ("\n" * bool(at and each.type in _HEADINGS) + moment_lines(each) for at, each in enumerate(moments))
+    if not say_all(spaced):
         say("Nothing to show.")
 
 
@@ -50,22 +47,27 @@ def show_raw(rows: Iterable[dict[str, Any]], as_json: bool) -> None:
 
 
 def show_moment(moment: Moment, fanfare: bool = False) -> None:
-    id = paint(f"#{moment.id}".ljust(5), "faint") + " " if moment.id else INDENT
-    secret = vars(moment.event).get("hidden", False) if moment.event.backstage else moment.secret  # once it is played
-    marks = [mark for mark, on in (("secret", secret), ("veiled", moment.veiled and not moment.secret)) if on]
-    tail = "".join(paint(f" [{mark}]", "secret") for mark in marks) + (
-        paint(" ★", "critical") if moment.starred else ""
-    )
-    note = f" — {paint(moment.note)}" if moment.note else ""
-    lines = _roll_lines(moment, moment.roll) if moment.roll else _plain_lines(moment)
-    lines[0] += note + tail
-    say(id + "\n".join(lines).replace("\n", "\n" + INDENT))
-    if fanfare and moment.roll and (omen := moment.roll.omen):
+    say(moment_lines(moment, fanfare))
+
+
+def moment_lines(moment: Moment, fanfare: bool = False) -> str:
+    roll, secret = moment.roll, moment.secret
+    first, *more = _roll_lines(moment, roll) if roll else _plain_lines(moment)
+    if moment.note:
+        first += f" — {paint(moment.note)}"
+    if secret and moment.event.backstage:  # what matters is whether it will be, once it is played
+        secret = vars(moment.event).get("hidden", False)
+    if secret or moment.veiled:
+        first += paint(" [secret]" if secret else " [veiled]", "secret")
+    if moment.starred:
+        first += paint(" ★", "critical")
+    if fanfare and roll and (omen := roll.omen):
         emblem, dice = _OMENS[omen.key]
         lines = [emblem, omen.label.upper(), f"{dice} {omen.words}".strip()]
         width = max(50, *(len(line) + 2 for line in lines))
-        for line in ("", *lines, ""):
-            say(INDENT + paint(f"║{line:^{width}}║" if line else "═" * (width + 2), omen.key))
+        more += (paint(f"║{line:^{width}}║" if line else "═" * (width + 2), omen.key) for line in ("", *lines, ""))
+    id = _ID % moment.id if moment.id else INDENT
+    return id + "\n".join([first, *more]).replace("\n", "\n" + INDENT)
 
 
 def _plain_lines(moment: Moment) -> list[str]:
@@ -80,27 +82,27 @@ def _plain_lines(moment: Moment) -> list[str]:
 
 
 def _roll_lines(moment: Moment, roll: RollView) -> list[str]:
-    """Kept dice are in square brackets and dropped ones in round, so the two differ without colour."""
-    dice = "".join(paint(f"[{face}]", "strong") if kept else paint(f"({face})", "faint") for face, kept in roll.faces)
-    result = [dice + (paint(" rolled", "faint") if roll.source == "rolled" else "")] if dice else []
-    result += (
-        [paint(roll.working, "faint") if roll.automatic else f"{'total' if roll.sum is None else 'sum'} {roll.working}"]
-        if roll.working
-        else []
-    )
-    result += [] if roll.margin is None else [f"margin {roll.margin:+}"]
-    if roll.outcome:
-        result.append(
-            paint(roll.verdict, roll.outcome.tone) + (f": {roll.outcome.words}" if roll.outcome.words else "")
-        )
-    applied = paint(f" ({'; '.join(roll.applied)})") if roll.applied else ""
-    lines = [
-        f"{paint(moment.character, 'strong')}{', ' + paint(roll.attempt) if roll.attempt else ''}{applied}",
-        "  ".join(result),
-    ]
+    result = [_dice(roll.faces, roll.source == "rolled")] if roll.faces else []
+    if roll.automatic:
+        result.append(paint(roll.working, "faint"))
+    elif roll.working:
+        result.append(f"{'total' if roll.sum is None else 'sum'} {roll.working}")
+    if roll.margin is not None:
+        result.append(f"margin {roll.margin:+}")
+    if outcome := roll.outcome:
+        result.append(paint(roll.verdict, outcome.tone) + (outcome.words and paint(f": {outcome.words}")))
+    attempt, applied = roll.attempt, paint(f" ({'; '.join(roll.applied)})") if roll.applied else ""
+    lines = [f"{paint(moment.character, 'strong')}{attempt and ', '}{paint(attempt)}{applied}", "  ".join(result)]
     if roll.omen:
         lines.append(paint(f"** {roll.omen.label} **", roll.omen.key))
     if roll.ruling:
         fell = f" (the dice said {roll.dice_outcome.label.lower()})" if roll.dice_outcome else ""
         lines.append(paint(f"GM's ruling{fell}: {roll.ruling}"))
     return lines
+
+
+@cache
+def _dice(faces: tuple[tuple[int, bool], ...], rolled: bool) -> str:
+    """Kept dice are in square brackets and dropped ones in round, so the two differ without colour."""
+    dice = (paint(f"[{face}]", "strong") if kept else paint(f"({face})", "faint") for face, kept in faces)
+    return "".join(dice) + paint(" rolled" * rolled, "faint")

@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import click
@@ -22,22 +24,35 @@ STYLES: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
     "faint": {"dim": True},
 }
+_STYLED = {name: click.style("%s", **style) for name, style in STYLES.items()}
 
 
+@lru_cache(maxsize=4096, typed=True)  # a long log says the same few things over and over
 def paint(text: object, style: str = "") -> str:
     plain = visible(str(text))
-    return click.style(plain, **STYLES[style]) if style and plain else plain
+    return _STYLED[style] % plain if style and plain else plain
 
 
 def say(line: str = "", err: bool = False) -> None:
     """Print a line made of painted parts."""
-    if len(line) > 40 and (sys.stderr if err else sys.stdout).isatty():
+    if (sys.stderr if err else sys.stdout).isatty():
         line = "\n".join(map(_wrapped, line.split("\n")))
     click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
+def say_all(lines: Iterable[str]) -> bool:
+    """Many at a time, which is far quicker. Returns whether there were any."""
+    lines, said = iter(lines), False
+    while batch := list(islice(lines, 200)):
+        say("\n".join(batch))
+        said = True
+    return said
+
+
 def _wrapped(line: str) -> str:
     """Broken between words, where the terminal would break inside one."""
+    if len(line) <= 40:
+        return line
     from shutil import get_terminal_size
 
     width = get_terminal_size().columns

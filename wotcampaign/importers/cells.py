@@ -70,6 +70,7 @@ def dice(text: str) -> Dice:
     return parse_dice(re.sub(r"(?<=\d) ?[-+/|.] ?(?=\d)", " ", text.removeprefix("'")))
 
 
+@lru_cache(maxsize=64)
 def session(text: str) -> int:
     """`3`, `Session 3`, `S03` or `3: The old tower`."""
     if found := _SESSION.fullmatch(text) or _SESSION_HEADING.fullmatch(text):

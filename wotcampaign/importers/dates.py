@@ -42,6 +42,7 @@ def day_in(title: str) -> datetime | None:
     return None
 
 
+@lru_cache(maxsize=256)
 def is_clock(text: str, zones: bool) -> bool:
     zone = rf"(?: ?\(?(?:{_NAME})? ?(?:{_OFFSET})?\)?)" if zones else ""
     return re.fullmatch(f"(?:{_CLOCK}){zone}", text, re.IGNORECASE) is not None

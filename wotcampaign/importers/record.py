@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wotcampaign.campaign.imports import Formula
 from wotcampaign.dice import Dice
@@ -107,13 +107,13 @@ class Source:
         self.scopes.add(self._scope)
         self._occurrences.clear()
 
-    def add(self, record: Record, content: object) -> None:
+    def add(self, record: Record, content: object, **changes: Any) -> None:
         """`content` is what makes the record itself. Records that are alike in it are told apart by counting."""
         mark = digest(content)
         # Counted under the first one's key, which is in memory anyway.
         first = f"{self._scope}:{mark}:1"
         count = self._occurrences[first] = self._occurrences[first] + 1
-        self.records.append(record._replace(key=first if count == 1 else f"{self._scope}:{mark}:{count}"))
+        self.records.append(record._replace(key=first if count == 1 else f"{self._scope}:{mark}:{count}", **changes))
 
 
 def digest(content: object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from sys import intern
 from typing import NamedTuple
 
@@ -70,6 +70,16 @@ def _as_typed(row: list[str]) -> list[str]:
     return ["" if type(cell) is Covered else cell for cell in row] if Covered in map(type, row) else row
 
 
+@lru_cache(maxsize=1024)
+def _free(cell: str) -> str:
+    return unguarded(cell).strip()
+
+
+@lru_cache(maxsize=16384)
+def _value(cell: str) -> str:
+    return cells.plain(unguarded(cell))
+
+
 class _Sheet:
     """Reads one table from the top. A blank session or date continues the one above it."""
 
@@ -85,9 +95,12 @@ class _Sheet:
         self.session: int | None = None
         self.time: datetime | None = None
         self.secret = False  # from here down
+        self._readers = [(field, at, _free if field in _FREE_TEXT else _value) for field, at in header.places.items()]
         # Any other cell may say in words that its row is secret. A name may be Whisper, so there it takes brackets.
-        self.names = {header.places.get("character"), header.places.get("trait")}
-        self.figures = {*header.places.values(), *header.dice, *header.marks} - {header.places.get("note")}
+        self._names = [header.places[field] for field in ("character", "trait") if field in header.places]
+        figures = {*header.places.values(), *header.dice, *header.marks} - {header.places.get("note")}
+        self._prose = [at for at in range(len(header.header)) if at not in figures]
+        self._marks = [(at, field != "public") for at, field in header.marks.items() if field != "ignore"]
         self._secret_below([table.tab or ""], cells.speaks_of_secrecy)
         for row in ([table.tab or ""], *titles):
             self._secret_below(row)
@@ -113,8 +126,7 @@ class _Sheet:
                 if record := self._record(where, row, typed, shown):
                     content = self._content(record, shown if typed is row else self._cells(typed))
                     flipped = int(digest((*content, not record.secret)), 16)
-                    record = record._replace(time=self._carried_time(record), flipped=flipped)
-                    source.add(record, (*content, record.secret))
+                    source.add(record, (*content, record.secret), time=self._carried_time(record), flipped=flipped)
             except CampaignError as error:
                 self.findings.bad.append(BadRow(where, error.message, error.hint))
 
@@ -144,10 +156,7 @@ class _Sheet:
 
     def _cells(self, row: list[str]) -> dict[str, str]:
         row = [*row, *[""] * (len(self.columns.header) - len(row))]
-        return {
-            field: unguarded(row[place]).strip() if field in _FREE_TEXT else cells.plain(unguarded(row[place]))
-            for field, place in self.columns.places.items()
-        }
+        return {field: read(row[place]) for field, place, read in self._readers}
 
     def _follow_heading(self, text: str) -> bool:
         session = cells.session_heading(text) if self.headings else None
@@ -170,7 +179,7 @@ class _Sheet:
     def _record(self, where: Where, row: list[str], typed: list[str], shown: dict[str, str]) -> Record | None:
         cell = shown.get
         faces = [face for place in self.columns.dice if place < len(row) and (face := cells.plain(typed[place]))]
-        filled = [text.strip() for text in typed if text.strip()]
+        filled = list(filter(None, map(str.strip, typed)))
         if len(filled) == 1 and self._follow_heading(filled[0]):
             self._secret_below(filled)
             return None
@@ -211,24 +220,19 @@ class _Sheet:
             total=cells.number(cell("total", ""), "total"),
             note=cell("note", "").replace("\r\n", "\n") or None,
             exported=_exported(
-                *(cell(field, "") for field in ("outcome", "reason", "call", "known as")),
-                veiled and not faces_only,
-                faces_only,
+                *map(cell, ("outcome", "reason", "call", "known as"), repeat("")), veiled and not faces_only, faces_only
             ),
         )
 
     def _is_secret(self, row: list[str]) -> bool:
-        value = dict(enumerate(row)).get
-        marks = [(cells.plain(value(at, "")), field) for at, field in self.columns.marks.items() if field != "ignore"]
-        words = (
-            text
-            for at, text in enumerate(row)
-            if at not in self.figures or (at in self.names and text.rstrip().endswith((")", "]")))
-        )
+        row = [*row, *[""] * (len(self.columns.header) - len(row))]
+        marks = [cells.is_secret(cells.plain(row[at]), yes) for at, yes in self._marks]  # each is checked
+        words = [row[at] for at in self._prose] + row[len(self.columns.header) :]
+        words += [row[at] for at in self._names if row[at].rstrip().endswith((")", "]"))]
         return (
-            any([cells.is_secret(text, field != "public") for text, field in marks])  # noqa: C419, each is checked
+            any(marks)
             or self.secret
-            or any(cells.plain(value(at, "")) for at in self.columns.for_the_gm)
+            or any(cells.plain(row[at]) for at in self.columns.for_the_gm)
             or any(map(cells.marks_a_secret, words))
         )
 

@@ -1,5 +1,6 @@
 """From dice to a result, the same way under any ruleset."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from wotcampaign.dice import Dice
@@ -50,16 +51,24 @@ def resolve(
     if throw is None or kept is None:
         raise CampaignError("The result is not automatic, and the roll has no dice.", "Give its dice or its sum.")
     omen = omen_of(throw.dice, house) if throw.dice else omen_of_sum(kept, keeps, house)
-    margin, outcome, counts = None, None, tuple[int, ...]()
-    if difficulty is not None:
-        margin = kept + bonus - difficulty
-        outcome = ruleset.outcome(margin, omen, house)
-        counts = odds(ruleset, house, keeps, difficulty - bonus).counts
-    return Resolution(dropped, kept, kept + bonus, margin, outcome, omen, False, counts, *moments(keeps))
+    grade = _grade(ruleset, house, keeps, kept, omen, None if difficulty is None else difficulty - bonus)
+    return Resolution(dropped, kept, kept + bonus, *grade)
+
+
+@lru_cache(maxsize=8192)
+def _grade(
+    ruleset: Ruleset, house: HouseRules, keeps: range, kept: int, omen: str | None, need: int | None
+) -> tuple[int | None, str | None, str | None, bool, tuple[int, ...], int, int]:
+    if need is None:
+        return None, None, omen, False, (), *moments(keeps)
+    outcome, counts = ruleset.outcome(kept - need, omen, house), odds(ruleset, house, keeps, need).counts
+    return kept - need, outcome, omen, False, counts, *moments(keeps)
 
 
 def _keep(throw: Throw, keeps: range, bonus: int) -> tuple[tuple[int, ...], int]:
     """The places of the dropped dice, and the sum of the rest."""
+    if throw.said is None and len(keeps) == len(throw.dice):
+        return (), sum(throw.dice)
     if throw.said is None:
         places = sorted(range(len(throw.dice)), key=throw.dice.__getitem__)
         dropped = places[: keeps.start] + places[keeps.stop :]

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from functools import partial
 from itertools import chain
@@ -23,6 +23,9 @@ SALVAGE = (
 )
 VERIFY = "Keep a copy of it.", Remedy("find the damage", "verify")
 REBUILD = Remedy("remake them from the log", "rebuild")
+
+# Left to itself, sqlite3 searches afresh for a way to bind each None, which is a tenth of the cost of a bulk append.
+sqlite3.register_adapter(type(None), {}.get)  # type: ignore[arg-type]
 
 
 class Database:
@@ -81,8 +84,17 @@ class Database:
         except sqlite3.Error as error:
             raise self.plain(error) from error
 
+    def pages(self, sql: str, size: int) -> Iterator[list[Any]]:
+        """Only for a file of one's own, since the read stays open."""
+        try:
+            yield from iter(partial(self.connection.execute(sql).fetchmany, size), [])
+        except sqlite3.Error as error:
+            raise self.plain(error) from error
+
     def salvage(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
         """A query in which damaged text comes out marked, where `query` would stop."""
+        with suppress(CampaignError):
+            return self.query(sql, parameters)
         self.connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         try:
             return self.query(sql, parameters)

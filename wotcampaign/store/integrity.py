@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from pydantic_core import to_json
+
 from wotcampaign import files
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.campaign.tally import Tally
@@ -116,17 +118,19 @@ def _search_index_holds(database: Database) -> bool:
 
 
 def _digests(database: Database) -> dict[str, set[bytes]]:
-    """A digest of every row of every projection that exists."""
+    """Digests of the rows of every projection that exists: one for each checkpoint, and else one for each page."""
     digests: dict[str, set[bytes]] = {}
-    for table in filter(lambda table: _has(database, table), PROJECTIONS):
-        columns, ours = ("fold, session, place, newest, state", _OURS) if table == "checkpoints" else ("*", "1")
-        digests[table], after, size = set(), -1, 20 if table == "checkpoints" else PAGE
-        while page := database.query(
-            f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? AND {ours} ORDER BY rowid LIMIT {size}", (after,)
-        ):
-            rows = (_comparable(*row[1:]) if table == "checkpoints" else row[1:] for row in page)
-            digests[table].update(sha256(repr(row).encode()).digest()[:12] for row in rows)
-            after = page[-1][0]
+    for table, (_, key) in PROJECTIONS.items():
+        if not _has(database, table):
+            continue
+        if table == "checkpoints":
+            rows = database.pages(f"SELECT fold, session, place, newest, state FROM {table} WHERE {_OURS}", 1)
+            pages: Iterable[object] = (_comparable(*row) for [row] in rows)
+        else:
+            columns = len(key) if isinstance(key, tuple) else 1  # the key's come first
+            order = ", ".join(map(str, range(1, columns + 1)))
+            pages = database.pages(f"SELECT * FROM {table} ORDER BY {order}", PAGE)
+        digests[table] = {sha256(to_json(page, bytes_mode="hex")).digest() for page in pages}
     return digests
 
 

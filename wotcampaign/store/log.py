@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -73,7 +74,7 @@ def parse(rows: Sequence[Any]) -> Iterator[Entry]:
         except ValidationError:
             advice = "If a newer version wrote it, upgrade.", Remedy("look for damage", "verify")
             raise CampaignError(f"Event #{id} cannot be read.", *advice) from None
-        yield Entry(id, origin, session, place, at, utc_offset, secret, void, event)
+        yield tuple.__new__(Entry, (id, origin, session, place, at, utc_offset, secret, void, event))  # twice as fast
 
 
 def _unknown(id: int, type: str) -> CampaignError:
@@ -116,7 +117,7 @@ class Log:
     def rows(self, after: int, upto: int) -> Iterator[Row]:
         for start in range(after, upto, PAGE):
             sql = f"SELECT {', '.join(Row._fields)} FROM events WHERE id > ? AND id <= ? ORDER BY id"
-            yield from map(Row._make, self.database.salvage(sql, (start, min(start + PAGE, upto))))
+            yield from map(partial(tuple.__new__, Row), self.database.salvage(sql, (start, min(start + PAGE, upto))))
 
     def version(self, id: int) -> Entry:
         return next(parse(self.database.query(f"SELECT {ENTRY} FROM events WHERE id = ?", (id,))))

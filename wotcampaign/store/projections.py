@@ -48,14 +48,15 @@ class Projections:
 
     def follow(self, entries: list[Entry], replaced: list[Entry]) -> None:
         """Take in a batch that has just been appended, and the versions that it replaces."""
-        self._pin(max(self.now, entries[-1].id))
+        if entries[-1].id > self.now:  # else a rebuild goes on, and what its redactor has learnt still holds
+            self._pin(entries[-1].id)
         for runner in self._runners:
             runner.follow(self.stories[runner.players], entries, replaced)
         live = [entry for entry in entries if not entry.void]
         tables.write_entries(self.log.database, live, replaced)
         search.write_passages(self.log.database, live, replaced)
         for entry in entries + replaced:
-            if isinstance(entry.event, Roll):
+            if type(entry.event) is Roll:
                 self._lines.add(line_key(entry.event))
             elif (character := entry.subject) is not None:
                 self._characters.add(character)

@@ -137,7 +137,7 @@ def _stance(sheets: Sheets, character: Character, trait: str | None, rating: Rat
     """A source that states the rating has counted any conditions already. Otherwise the sheet speaks."""
     if rating is None:
         return take_stance(sheets, character, trait, None, Modifier(modifier))
-    return Stance(character.id, None, trait, rating, rating).with_own(Modifier(modifier))
+    return Stance(character.id, None, trait, rating, rating, (Modifier(modifier),) if modifier else ())
 
 
 def _with_implied_rating(sheets: Sheets, stance: Stance, record: Record, total: int) -> Stance:

@@ -1,4 +1,4 @@
-"""One import, whatever its sources: gather what is new, check all of it, and only then write."""
+"""One import, whatever its sources: gather what is new, and write all of it or none."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -23,7 +23,6 @@ from wotcampaign.campaign.events import UNDONE
 from wotcampaign.campaign.imports import rate_formula
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sessions import SessionStarted
-from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError
 from wotcampaign.importers.columns import Headers
 from wotcampaign.importers.reading import read_sources
@@ -70,8 +69,10 @@ def import_files(file: CampaignFile, *paths: Path | str, **given: Any) -> Import
     sources = read_sources(list(map(Path, paths)), layout, findings)
     with file.transaction("import", options.dry_run) as tx:
         run = ImportRun(tx, sources, options, findings)
-        with options.progress(2 * len(run.arrivals)) as advance:
-            run.check(advance, sums_vouched=any(any(headers.chosen.get(field, ())) for field in ("sum", "total")))
+        run.sums_vouched = any(any(headers.chosen.get(field, ())) for field in ("sum", "total"))
+        with options.progress((1 + run.must_sift) * len(run.arrivals)) as advance:
+            if run.must_sift:
+                run.sift(advance)
             return run.write(advance)
 
 
@@ -88,32 +89,27 @@ class ImportRun:
         self._anchors: dict[Source, dict[int, int]] = {}
         for source in sources:
             self._gather(source)
-
-    def check(self, advance: Advance, sums_vouched: bool) -> None:
-        """Decide every roll without writing, and raise if anything needs the GM's word."""
+        self._compare = options.lookalikes != "add" and (len(self._logged) > 1 or self._history.tally().rolls > 0)
+        # Who joins and which sessions open depends on the rolls that are left out, so those are found first.
+        self.must_sift = bool(self._compare or options.skip_bad or self._gone or findings.bad)
+        self.sums_vouched = False
         self._place()
-        count, good, thrown = len(self.arrivals), [], Counter[tuple[Source, range, int]]()
-        compare = self._options.lookalikes != "add" and (len(self._logged) > 1 or self._history.tally().rolls > 0)
-        for arrival, sheets in self._with_sheets(advance):
-            try:
-                roll = self._decider.decide(arrival, sheets)
-                good.append(arrival)
-            except CampaignError as error:
-                self._findings.bad.append(BadRow(arrival.record.where, error.message, error.hint))
-                roll = Roll(sum=None if sheets.ruleset.tiers else arrival.record.sum)  # a sum of 2 says most of all
-            if compare:
+
+    def sift(self, advance: Advance) -> None:
+        """Decide every roll without writing, and raise if anything needs the GM's word."""
+        count, good = len(self.arrivals), []
+        for arrival, roll in self._decided(advance):
+            good.append(arrival)
+            if self._compare:
                 arrival.look = look_of(roll, arrival.part.id or name_key(arrival.part.name))
-            if roll.sum and not arrival.record.dice and not sums_vouched:
-                thrown[arrival.source, sheets.ruleset.keeps(roll.rating), roll.sum] += 1
-        refuse_other_dice(thrown)
         self.arrivals = good
-        self._refuse_bad_rows()
         self._refuse_changed_rows()
-        if compare and good:
+        if self._compare and good:
             self.arrivals = self._without_lookalikes()
             self._report.duplicates += len(good) - len(self.arrivals)
         if len(self.arrivals) < count:  # a roll that is left out opens no session
             self._place()
+        self.sums_vouched = True
 
     def write(self, advance: Advance) -> ImportReport:
         action, arrivals, findings, report = self._tx.action, self.arrivals, self._findings, self._report
@@ -124,13 +120,14 @@ class ImportRun:
         for session, start in self._calendar.opened.items():
             action.record(SessionStarted(), session, time=start)
         counts, traits = Counter[str](), dict[str, str]()
-        for arrival, sheets in self._with_sheets(advance):
-            self._record(arrival, roll := self._decider.decide(arrival, sheets))
+        for arrival, roll in self._decided(advance):
+            self._record(arrival, roll)
             if roll.trait:
                 traits.setdefault(name_key(roll.trait), roll.trait)
-            on_sheet = roll.trait is not None and roll.character in self._before.characters
-            counts["only a total"] += roll.total is not None and roll.sum is None
-            counts["by default"] += roll.stated is None and roll.rating is not None and not on_sheet
+            if roll.sum is None and roll.total is not None:
+                counts["only a total"] += 1
+            if roll.stated is None and roll.rating is not None:
+                counts["by default"] += roll.trait is None or roll.character not in self._before.characters
             report.ungraded += roll.difficulty is None
             report.secret += arrival.secret
         report.imported, report.skipped = len(arrivals), findings.skipped.total() + len(findings.bad)
@@ -221,12 +218,26 @@ class ImportRun:
             e.origin: e._replace(session=0) for e in joinings if moved.get(e.session, e.session) > firsts[e.origin]
         }
 
-    def _with_sheets(self, advance: Advance) -> Iterator[tuple[Arrival, Sheets]]:
-        for done, pair in enumerate(self._decider.with_sheets(self.arrivals, self._calendar.moved, self._early), 1):
-            yield pair
+    def _decided(self, advance: Advance) -> Iterator[tuple[Arrival, Roll]]:
+        """The good ones. After the last, it raises if the others need the GM's word."""
+        thrown, decide = Counter[tuple[Source, range, int]](), self._decider.decide
+        placed = self._decider.with_sheets(self.arrivals, self._calendar.moved, self._early)
+        for done, (arrival, sheets) in enumerate(placed, 1):
+            try:
+                roll, is_good = decide(arrival, sheets), True
+            except CampaignError as error:
+                self._findings.bad.append(BadRow(arrival.record.where, error.message, error.hint))
+                # A sum of 2 says most of all.
+                roll, is_good = Roll(sum=None if sheets.ruleset.tiers else arrival.record.sum), False
+            if roll.sum and not arrival.record.dice and not self.sums_vouched:
+                thrown[arrival.source, sheets.ruleset.keeps(roll.rating), roll.sum] += 1
+            if is_good:
+                yield arrival, roll
             if done % STEP == 0:
                 advance(STEP)
         advance(len(self.arrivals) % STEP)
+        refuse_other_dice(thrown)
+        self._refuse_bad_rows()
 
     def _refuse_bad_rows(self) -> None:
         bad = self._findings.bad
