@@ -33,8 +33,11 @@ function result({ href, where, text, folded }, wanted) {
   return element("li", {}, element("a", { href, className: "label", dir: "auto" }, where), line);
 }
 
+// "trollocs" finds Trolloc, and "queens" finds Queen's.
+const singular = (word) => (word.length > 3 ? word.replace(/'?s$/, "") : word);
+
 function show(passages) {
-  const wanted = fold(words.value.normalize()).split(/[^\p{L}\p{N}\p{M}']+/u).filter((word) => LETTER.test(word));
+  const wanted = fold(words.value.normalize()).split(/[^\p{L}\p{N}\p{M}']+/u).filter((word) => LETTER.test(word)).map(singular);
   const hits = wanted.length ? passages.filter(({ folded }) => wanted.every((word) => placeOf(word, folded) >= 0)) : [];
   found.textContent = "";
   found.append(...hits.slice(0, MOST).map((hit) => result(hit, wanted)));

@@ -165,3 +165,32 @@ def test_neither_gives_away_a_veiled_result_unasked(wot, vale, dice, command):
 def test_each_needs_a_roll_that_earned_it(wot, vale, command, cause):
     wot.play("bran body 65421")
     assert cause in wot.fails(command)
+
+
+@pytest.mark.parametrize(
+    "line", ["trolloc 2 and 3 health-4", "trollocs 2, 3 health-4", "character pool trolloc 2,3 Health-=4"]
+)
+def test_some_of_a_pack_are_named_by_their_numbers(wot, mist, line):
+    wot.play(TROLLOCS, line)
+    assert list(levels(wot, "Health").values()) == [8, 4, 4, 8]
+
+
+def test_a_blow_keeps_its_target_and_a_death_is_offered(wot, mist):
+    wot.play(TROLLOCS, "call climb 30")
+    assert wot.json("do 'jain 65432 hits trolloc 4 for 3 damage'")["note"] == "hits Trolloc 4"
+    assert wot.json("do trolloc 2, 3,4,1,2,6 --rating 9")["dice"] == [3, 4, 1, 2, 6]
+    assert 'character retire "Trolloc 4" --dead' in wot.fails("do trolloc 4 dies")
+
+
+def test_a_secretly_renamed_character_still_answers_to_the_name_at_the_table(wot, mist):
+    wot.play('character add "Padan Fain" Notice=9 --npc', "secret character rename fain Ordeith")
+    wot.play("fain notice 25 54321", "padan fain notice 25 54321")
+    assert "Ordeith" in wot("character show fain")
+    assert [moment["character"] for moment in wot.json("log --players")[-2:]] == ["Padan Fain"] * 2
+
+
+def test_a_corrected_roll_says_what_it_no_longer_earns(wot, vale):
+    wot.play("ysolde body 66654", "Yes, and… she holds the gate", "bran body 33321", "yes but it frays")
+    assert "#6 no longer fits the result of #5: she holds the gate" in wot("amend 5 --dice 11122")
+    assert "wot void 8" in wot("amend 7 --dice 66554")
+    assert "no longer fits" not in wot("amend 7 --note Quickly")

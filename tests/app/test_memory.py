@@ -140,3 +140,12 @@ def test_the_chronicle_is_searched_in_a_browser_from_a_folder(wot, inn, visit):
     page.go_back()
     assert (results.count(), seen.errors) == (1, [])
     assert all(url.startswith("file:") for url in seen.requests)
+
+
+def test_a_secret_in_what_players_know_is_asked_about_and_reveal_says_what_comes_out(wot, mist):
+    assert "players always see --known" in wot.fails(
+        "play", "character add Thom --npc --known A bard; GM only: a killer"
+    )
+    wot.play("secret character add Thom --npc --known The Queen's bard")
+    assert "Players now see this too: The Queen's bard." in wot("reveal thom")
+    assert "bard" in wot("search queens bards")

@@ -165,3 +165,38 @@ def test_a_line_from_another_copy_never_reveals_the_wrong_event(mist, tmp_path):
     mist.play_prep()
     assert [moment.text for moment in mist.log(1, players=True)][1:] == ["The key is brass."]
     assert mist.list_prep() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("## Secrets\n- secret note One\n### The mill\n- note The miller is dead", 'under "## Secrets"'),
+        ("# GM only\nnote The miller is dead", 'under "# GM only"'),
+        ("secret note Truths:\n  note The miller is dead", 'under "secret note Truths:"'),
+        ("note The door opens # he is lying", "may be an aside"),
+        ("The door opens", "in its place:\n        note The door opens"),
+    ],
+)
+def test_a_files_line_that_may_be_meant_as_a_secret_is_not_kept_as_public(wot, mist, text, cause):
+    Path("friday.txt").write_text(text)
+    assert cause in wot.fails("prep load friday.txt")
+
+
+def test_a_heading_ends_at_the_next_and_a_wrapped_line_goes_on(wot, mist):
+    Path("friday.txt").write_text(
+        "## Secrets\nsecret note One\n## The ford\n- note The water\n  runs red.\n  scene Dusk"
+    )
+    wot("prep load friday.txt")
+    assert [text for _, text in listed(wot)] == ["secret note One", "note The water runs red.", "scene Dusk"]
+
+
+def test_next_weeks_scene_does_not_slip_into_an_ended_session(wot, mist):
+    assert "joins the recap of session 1, which has ended" in wot.play("session end", "note An afterword.")
+    wot.play("prep scene The barn", "prep session start Harvest")
+    assert "Session 1 has ended" in wot.fails("next")
+    assert "   1  scene The barn" in wot("prep play 2")
+
+
+@pytest.mark.parametrize(("line", "hint"), [("thread Who did it?", "add or resolve"), ("rm 2", "prep drop N")])
+def test_a_near_miss_is_pointed_to_the_command(wot, mist, line, hint):
+    assert hint in wot.fails("play", f"prep {line}")

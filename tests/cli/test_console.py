@@ -121,6 +121,17 @@ def test_a_paragraph_of_a_secret_is_not_taken_for_a_command(console, mist):
     assert story(mist) == [("The cook lies.\n\nNote that he has the key.", True)]
 
 
+@pytest.mark.parametrize("start", ["prep scene", "prep\nscene"])
+def test_a_paste_that_begins_with_prep_is_not_published_unasked(console, mist, start):
+    paste(console, f"{start} The keep\nnote The gate\nis shut.", "without that word", "Press 1 or 2")
+    console.send("1")
+    console.expect_exact("Prep 2")
+    assert (story(mist), [line.text for line in mist.list_prep()]) == (
+        [],
+        ["scene The keep", "note The gate\nis shut."],
+    )
+
+
 def test_pasted_commands_are_logged_whole_or_not_at_all(console, mist):
     paste(console, "call climb 30\nmara 65217\njain 65211", "Line 2", "Nothing of the paste was logged", "3 lines")
     assert story(mist) == []

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from wotcampaign.app.attempts import Number
-from wotcampaign.app.consequences import read_answer
+from wotcampaign.app.consequences import outgrown, read_answer
 from wotcampaign.app.corrections import Revision, check_links, each, never_secret, refuse_prep, revised
 from wotcampaign.app.history import Id
 from wotcampaign.app.places import moves
@@ -63,7 +63,7 @@ def amend(
         advice += (f"Was: {moment.text}" for moment in tx.history().told([old]) if new.event != old.event)
         if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
             graded = list(_following(tx, old, new, roll, revisions))
-            turned = [(was, now) for was, now in graded if vars(was.event)["outcome"] != vars(now.event)["outcome"]]
+            turned = [(was, now) for was, now in graded if _result(was) != _result(now)]
             revisions |= {was.origin: (was, now) for was, now in (*turned, *graded)}  # the turned are listed first
             regraded = f"{counted(len(graded), 'roll')} graded again: {counted(len(turned), 'outcome')} changed."
             advice += [regraded] * (bool(graded) or not is_moving)
@@ -76,7 +76,12 @@ def amend(
         how = Remedy("see what can be amended", "amend --help")
         ids = listed(f"#{old.origin}" for old in olds)
         raise CampaignError(f"That changes nothing in {ids}.", "Say what was wrong.", how)
-    return revised(tx, "Amended", changed, *advice[:MOST_LISTED], *_exposed(tx, changed))
+    turned_out = [new for old, new in changed if _result(old) != _result(new)]
+    return revised(tx, "Amended", changed, *advice[:MOST_LISTED], *outgrown(tx, turned_out), *_exposed(tx, changed))
+
+
+def _result(entry: Entry) -> object:
+    return (roll.ruling or roll.outcome, roll.omen) if isinstance(roll := entry.event, Roll) else None
 
 
 def _objection(entry: Entry, hiding: bool) -> str | None:

@@ -26,7 +26,7 @@ from wotcampaign.campaign.characters import (
     check_character_name,
 )
 from wotcampaign.campaign.conditions import change_condition
-from wotcampaign.campaign.names import PARTY, Names, matches
+from wotcampaign.campaign.names import PARTY, Names, matches, spelled_out
 from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.traits import change_trait, starting_traits
@@ -175,6 +175,7 @@ def several(tx: Transaction, who: str, session: int | None) -> list[Character]:
             return party
         raise CampaignError("Nobody is in the party.", Remedy("add a character", "character add NAME"))
     sheets = tx.sheets(session)
+    who = spelled_out(who, sheets.character_names())
     whole = "," not in who or matches(who, sheets.character_names())
     names = [who] if whole else [name for name in who.split(",") if name.strip()] or [who]
     names = [each for name in names for each in sheets.packs().get(name_key(name), [name])]

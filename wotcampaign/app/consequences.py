@@ -87,6 +87,23 @@ def invitation(roll: Roll, name: str | None) -> tuple[Advice, ...]:
     return either if roll.outcome == "mixed" else ()
 
 
+def outgrown(tx: Transaction, rolls: list[Entry]) -> Iterator[Advice]:
+    """Of these new versions of rolls: a boon or an answer that the result no longer earns."""
+    made = {entry.origin: entry.event for entry in rolls if isinstance(entry.event, Roll)}
+    for session in sorted({entry.session for entry in rolls if entry.origin in made}):
+        for origin, event in _consequences(tx, session):
+            fits = (
+                earns_a_boon
+                if isinstance(event, BoonGranted)
+                else could_go_either_way
+                if vars(event)["answer"]
+                else None
+            )
+            if fits and event.roll in made and not fits(made[event.roll]):
+                yield f"#{origin} no longer fits the result of #{event.roll}: {event.text}"
+                yield Remedy("strike it out", f"void {origin}", ready=True)
+
+
 def _follow(
     tx: Transaction,
     event: Consequence,

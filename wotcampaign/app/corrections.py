@@ -66,7 +66,19 @@ def reveal(tx: Transaction, *ids: Id) -> Receipt:
             raise CampaignError(message, Remedy("show players both", f"reveal {cause}", ready=True))
         return None if entry.secret else "not secret"
 
-    return revised(tx, "Revealed", [(entry, entry._replace(secret=False)) for entry in each(tx, ids, objection)])
+    entries = each(tx, ids, objection)
+    receipt = revised(tx, "Revealed", [(entry, entry._replace(secret=False)) for entry in entries])
+    return receipt._replace(advice=(*receipt.advice, *_what_comes_with(tx, entries)))
+
+
+def _what_comes_with(tx: Transaction, revealed: list[Entry]) -> Iterator[str]:
+    """All that a character has done in the open was hidden only with them."""
+    public, ids = tx.history(players=True), {e.origin for e in revealed if isinstance(e.event, CharacterAdded)}
+    later = public.story.entries(revealed[0].position) if ids else ()
+    if found := [entry for entry in later if ids.intersection(entry.event.needs)]:
+        told = [" ".join(moment.text.split())[:100] for moment in public.told(found[:5])]
+        more = f"; and {len(found) - 5:,} more" if len(found) > 5 else ""
+        yield f"Players now see this too: {'; '.join(told)}{more}."
 
 
 @verb("star")

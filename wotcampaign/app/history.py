@@ -65,7 +65,11 @@ class History:
 
     def cast(self) -> list[str]:
         """Everyone who can be named now."""
-        return [*self.now.character_names(), *(who.name for who in self.now.remembered(secret=True))]
+        return [
+            *self.now.character_names(),
+            *self.now.former_names(),
+            *(who.name for who in self.now.remembered(secret=True)),
+        ]
 
     def searching(self) -> AbstractContextManager[None]:
         return nullcontext() if self.projections.are_current() else makeshift_index(self.story)

@@ -15,7 +15,7 @@ from wotcampaign.errors import Advice, CampaignError, Remedy
 def put_after(tx: Transaction, id: Id | None, session: int | None, command: Callable[[], Receipt]) -> Receipt:
     """Run a command as of just after an event. Several that name one event come in the order that they were typed."""
     if id is None:
-        return command()
+        return command() if session is not None else _after_hours(tx, command())
     anchor, position = _anchor(tx, id, session)
     earlier = [] if anchor.place % 1 else tx.history().story.put_after(position)
     tx.cursor = max([position, *earlier])
@@ -28,6 +28,17 @@ def put_after(tx: Transaction, id: Id | None, session: int | None, command: Call
     if not receipt.moments or receipt.heading:
         return receipt
     return receipt._replace(advice=(*receipt.advice, *_whereabouts(receipt, anchor, scene, bool(earlier))))
+
+
+def _after_hours(tx: Transaction, receipt: Receipt) -> Receipt:
+    """It may be next week's."""
+    told = (moment for moment in receipt.moments if not moment.secret and not receipt.heading)
+    if not any(moment.type in ("note", "scene") for moment in told) or tx.sheets().session_open:
+        return receipt
+    said = f"It joins the recap of session {tx.sheets().session}, which has ended."
+    return receipt._replace(
+        advice=(*receipt.advice, said, Remedy("keep it for next time, undo and then", "prep add LINE"))
+    )
 
 
 def moves(tx: Transaction, entries: list[Entry], session: int | None, after: Id | None) -> dict[int, Revision]:

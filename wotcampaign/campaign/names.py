@@ -28,7 +28,8 @@ def name_length(words: list[str], names: Collection[str], prose_follows: bool) -
     """How many of the first words make one name. After the first, each must be a whole word of it."""
     count = 1
     while count < len(words):
-        longer, word = matches(" ".join(words[: count + 1]), names), name_key(words[count])
+        word = name_key(words[count].partition(",")[0])  # trolloc 2,3
+        longer = matches(" ".join([*words[:count], word]), names)
         complete = name_key(" ".join(words[:count])) in map(name_key, names)
         if not any(word in name_key(name).split() for name in longer) or (
             complete and prose_follows and not word.isdigit()
@@ -36,6 +37,15 @@ def name_length(words: list[str], names: Collection[str], prose_follows: bool) -
             break
         count += 1
     return count
+
+
+def spelled_out(text: str, names: Collection[str]) -> str:
+    """At the start of a line, `trolloc 2 and 3` is Trolloc 2 and Trolloc 3. Five numbers would be dice."""
+    found = re.match(r"\s*([^\d,]+?)s? (\d+(?:(?:\s*[,&]\s*| and )\d+){1,3})(?![\s,]*\d|\w)", text)
+    each = [matches(f"{found[1]} {number}", names) for number in re.findall(r"\d+", found[2])] if found else []
+    if not found or any(len(one) != 1 for one in each):
+        return text
+    return ", ".join(name for [name] in each) + text[found.end() :]
 
 
 def near(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
@@ -79,8 +89,18 @@ def refuse_lookalike(new: str, names: Collection[str], what: str) -> None:
         )
 
 
+def formerly(sheets: Sheets, typed: str) -> list[str]:
+    """Whose former name it is, or is a whole word of."""
+    key, former = name_key(typed), sheets.former_names()
+    return list(dict.fromkeys(now for old, now in former.items() if f" {key} " in f" {name_key(old)} "))
+
+
 def find_character(sheets: Sheets, typed: str) -> Character:
     by_name = {character.name: character for character in sheets.characters.values()}
+    if not matches(typed, by_name) and (found := formerly(sheets, typed)):
+        if len(found) > 1:
+            raise CampaignError(f"{quoted(typed)} was once the name of {listed(found)}.", "Type their name of today.")
+        return by_name[found[0]]
     return by_name[pick(typed, by_name, "character", Remedy("add one", "character add NAME"))]
 
 

@@ -173,6 +173,10 @@ class Sheets:
     def character_names(self) -> list[str]:
         return [character.name for character in self.characters.values()]
 
+    def former_names(self) -> dict[str, str]:
+        """Each with its bearer's name now. After a secret rename, the old one is still the one at the table."""
+        return {old: who.name for who in self.characters.values() for old in who.former}
+
     def packs(self) -> dict[str, list[str]]:
         """Those who are numbered and still in play, by their plural's key: Wolf 1 and Wolf 2 are "wolves"."""
         packs: dict[str, list[str]] = {}

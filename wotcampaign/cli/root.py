@@ -44,8 +44,10 @@ class Root(Commands):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if [word.lower().rstrip(",.…") for word in args[:2]] in (["yes", "but"], ["no", "but"]):
-            args = ["cost", f"--{args[0].lower().rstrip(',.…')}", *args[2:]]
+        if args[0].lower().startswith(("yes", "no")) and args[0] != "note":
+            from wotcampaign.commands.typed import table_words
+
+            args = [*said[0], *args[2:]] if (said := table_words(" ".join(args[:2]))) and not said[1] else args
         if not args[0].startswith("-") and not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
             from difflib import get_close_matches
 

@@ -11,7 +11,7 @@ from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, UsageError
 from wotcampaign.lines.clauses import Clause
 from wotcampaign.lines.reader import Command, read
-from wotcampaign.lines.words import unquoted
+from wotcampaign.lines.words import is_quoted, split, unquoted
 from wotcampaign.text import is_number
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ Options = dict[str, Any]
 
 def log(tx: Transaction, words: Sequence[str], command: Command, given: Options) -> Receipt:
     """Rolls and changes, as one action."""
+    if command == "do" and len(words) == 1 and not is_quoted(words[0]) and not given.get("npc"):
+        words = [word.raw for word in split(words[0])]  # the whole line, in a shell's quotes
     clauses, given = _read(tx, words, command, given)
     if command == "group" and any(c.who and not (c.throw or c.asks_for_dice) for c in clauses):
         raise UsageError("Give each name its dice, as in: group Jain 65421 Mara =27 Bran roll")

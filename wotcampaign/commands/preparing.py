@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 
+import click
+
 from wotcampaign.app import prep, sessions
 from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign.prep import LinePrepared, LineTaken
@@ -13,14 +15,14 @@ from wotcampaign.campaign.sheets import Prepared
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Logs, Order, find_command
 from wotcampaign.commands.running import QuestionError, run, settle, unmarked
-from wotcampaign.commands.typed import arguments
+from wotcampaign.commands.typed import arguments, split_command
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, TooSoonError
+from wotcampaign.lines.outline import outline
 from wotcampaign.lines.words import joined
-from wotcampaign.text import check_text, counted, quoted
+from wotcampaign.text import check_text, counted, listed, quoted
 
 _IDS = ("id", "ids", "roll", "thread", "after", "put_after")  # the parameters that can name an event
 _NEVER = ("prep", "next", "undo", "redo")
-_LISTED = re.compile(r"\s*(?:(?:[-*•]|\d+[.)])\s+(?:\[ \]\s+)?)?(?:(?:wot\s+)?prep\s+(?:add\s+)?)?", re.IGNORECASE)
 
 
 def add(tx: Transaction, words: Sequence[str], secret: bool = False) -> Receipt:
@@ -48,16 +50,19 @@ def load(tx: Transaction, text: str, replace: bool = False) -> Receipt:
         prep.drop(tx, "all")
     there, kept, skipped = Counter(line.text for line in tx.sheets().prep.values()), [], 0
     with _stage(tx, tx.sheets().prep.values()) as stage:
-        for number, written in enumerate(re.split(r"\r\n?|\n", text), 1):
-            line = _LISTED.sub("", written, 1).strip()
+        for number, line, doubt in outline(text, lambda words: bool(split_command(LOGGING, words)[0])):
             try:
                 if there[line]:
                     there[line], skipped = there[line] - 1, skipped + 1
-                elif arguments(LOGGING, line, stage.cast):
-                    kept.append(_rehearsed(stage, _read(stage, [line]), line)[1])
+                    continue
+                kept.append(_rehearsed(stage, _read(stage, [line]), line)[1])
+                if doubt and not kept[-1].hidden:
+                    raise CampaignError(f"It would be public, but {doubt}.", "Put secret before it, or change that.")
             except CampaignError as error:
-                error.message = f"Line {number} ({line[:60]}): {error.message} Nothing of the file was kept."
-                raise
+                ways = [reading.order.line() for reading in error.readings] if isinstance(error, QuestionError) else []
+                advice = ["\n  ".join(["Write one of these in its place:", *ways])] if ways else error.advice
+                message = f"Line {number} ({line[:60]}): {error.message} Nothing of the file was kept."
+                raise CampaignError(message, *advice) from None
     if not kept and not skipped:
         raise CampaignError("The file has no line to prepare.", "Write one to a line, as you would in the console.")
     again = (f"{counted(skipped, 'line')} of the file: in the prep already.", Remedy("start afresh", "--replace"))
@@ -67,6 +72,8 @@ def load(tx: Transaction, text: str, replace: bool = False) -> Receipt:
 @verb("next")
 def play(tx: Transaction, number: prep.Number | None = None, instead: str | None = None) -> Receipt:
     line = prep.numbered(tx, number)
+    if split_command(LOGGING, instead or line.text)[0][:1] != ["session"]:
+        tx.require_play(None)  # or next week's scene would join last week's recap
     try:
         with _asking("prep", "play", str(line.number), "--as"), tx.rehearsal() as stage:
             _check_ids(stage, line)
@@ -117,6 +124,9 @@ def _read(stage: Transaction, words: Sequence[str], secret: bool = False) -> Ord
         given = [*names, *command.with_whole_name(stage.cast, list(words[len(names) :]))]
     else:
         given = arguments(LOGGING, check_text(words[0] if len(words) == 1 else joined(words), "line"), stage.cast)
+    if (found := find_command(LOGGING, given))[0] and isinstance(group := found[1], click.Group):
+        ways = listed((name for name, each in group.commands.items() if isinstance(each, Logs)), "or")
+        raise CampaignError(f"{group.name} needs a second word.", f"Follow it with {ways}.")
     if not (order := Order.of(LOGGING, given)) or order.name.split()[0] in _NEVER:
         message = f"{quoted(' '.join(words))} adds nothing to the story or the sheets, so it cannot be prepared."
         raise CampaignError(message, Remedy("keep a reminder", "prep secret note TEXT"))

@@ -115,8 +115,9 @@ def unmarked(order: Order) -> dict[str, Any]:
             mark = mark._replace(rest=text)
         rest = tuple(filter(None, map(str.strip, mark.rest.split(_BETWEEN)))) if several else mark.rest or None
         hidden = {"secret": True, name: rest}
-        if "secret" not in params:
-            message = f"{quoted(mark.words)} may mean to hide it, but players always see what {order.name} logs."
+        if "secret" not in params or name == "known":
+            what = "--known" if name == "known" else f"what {order.name} logs"
+            message = f"{quoted(mark.words)} may mean to hide it, but players always see {what}."
             raise DoubtError(message, {"as_typed": True})
         if mark.sure:
             return params | hidden

@@ -14,7 +14,8 @@ from wotcampaign.lines.spellings import A_THROW
 from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options, unquoted
 from wotcampaign.text import name_key, quoted
 
-_BUT = re.compile(r"\s*(yes|no)\W*but\b[\s.…:,]*", re.IGNORECASE)
+_TABLE_WORDS = re.compile(r"\s*(yes|no)\W*(but|and)\b[\s.…:,]*", re.IGNORECASE)
+_MEANINGS = {"yes but": ["cost", "--yes"], "no but": ["cost", "--no"], "yes and": ["boon"], "no and": ["cost"]}
 _COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?:[:.,]+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
 
 
@@ -64,18 +65,20 @@ def split_command(root: click.Group, line: str) -> tuple[list[str], click.Comman
                 names += [word] * (word != "wot")
                 command, secret, line = find_command(root, names)[1], secret or text != line, text[found.end() :]
                 break
-            if not names and (found := _BUT.match(text)):
-                return (
-                    ["cost"],
-                    find_command(root, ["cost"])[1],
-                    text != line,
-                    f"--{found[1].lower()} {text[found.end() :]}",
-                )
+            if not names and (said := table_words(text)):
+                (name, *flags), rest = said
+                return [name], find_command(root, [name])[1], text != line, " ".join([*flags, rest])
         else:
             break
     if names == ["prep"] and line.strip() not in ("", "--json", "--help", "-h"):
         names, command = find_command(root, ["prep", "add"])
     return names, command, secret, line
+
+
+def table_words(line: str) -> tuple[list[str], str] | None:
+    """The command that "yes but" and its like stand for, and the rest of the line."""
+    found = _TABLE_WORDS.match(line)
+    return (_MEANINGS[f"{found[1]} {found[2]}".lower()], line[found.end() :]) if found else None
 
 
 def _a_whole_line(root: click.Group, command: click.Command, text: str, secret: bool) -> list[str]:
@@ -84,6 +87,10 @@ def _a_whole_line(root: click.Group, command: click.Command, text: str, secret: 
     before = sum(isinstance(param, click.Argument) for param in command.params) - 1
     *fixed, rest = line.split(None, before) or [""]
     rest = unquoted(rest) if is_quoted(rest) else rest
+    if re.fullmatch(r"(?:rm|del|delete|remove|clear)(?: all| [\d ]+)?", rest, re.IGNORECASE):
+        raise CampaignError(
+            f"prep has no {quoted(rest.split()[0])}.", Remedy("take lines out", "prep drop N, or prep drop all")
+        )
     names, inner, *_ = split_command(root, rest)
     if names and not isinstance(inner, Logs | click.Group) and len(split(rest)) < 4:
         raise CampaignError(f"{' '.join(names)} logs nothing, so it cannot be prepared.", "Type it when you want it.")
@@ -126,6 +133,8 @@ def _refuse_a_misspelt_command(root: click.Group, words: list[Word], cast: Cast)
         return
     if matches(first := words[0].text.lower(), cast()):
         return
+    if first == "rest":
+        raise CampaignError("Say which pool a rest fills.", Remedy("fill Health", "party health=max"))
     commands = {name: root.get_command(click.Context(root), name) for name in root.list_commands(click.Context(root))}
     nested = [f"{name} {first}" for name, group in commands.items() if first in getattr(group, "commands", ())]
     begun = [name for name in commands if name.startswith(first)]

@@ -66,6 +66,8 @@ class Line(NamedTuple):
         changes |= {"command": self.command} if self.command else {}
         if self.command == "note":
             return changes | {"text": (self.text,)}
+        if self.command == "character retire":
+            return changes | {"who": ",".join(self.clauses[0].who), "dead": True}
         for clause, (kind, verb) in product(self.clauses, _NO_SHORT_FORM.items()):
             if texts := tuple(change.text for change in clause.changes if change.kind == kind):
                 who = ",".join(clause.who)

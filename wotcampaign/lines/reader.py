@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any, Literal
 
 from wotcampaign.campaign.marks import BLANK, find_mark, leading_mark, unknown_label
-from wotcampaign.campaign.names import PARTY, Names, near, unknown
+from wotcampaign.campaign.names import PARTY, Names, near, spelled_out, unknown
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, UsageError
 from wotcampaign.lines import spellings as say
 from wotcampaign.lines.changes import liftings, read_changes
@@ -17,7 +17,7 @@ from wotcampaign.lines.phrase import Form, Phrase
 from wotcampaign.lines.rolls import read_bare_number, read_roll
 from wotcampaign.lines.terms import EVENTS, FIRM, MEANINGLESS, THROWS, Kind, Scanner, Term
 from wotcampaign.lines.words import joined, split
-from wotcampaign.text import quoted
+from wotcampaign.text import listed, quoted
 
 Command = Literal["do", "roll", "group", "oppose", "call", "odds"]
 _NUMBERS = {Kind.NUMBER, Kind.MODIFIER, Kind.DIFFICULTY, Kind.STEPS}
@@ -44,6 +44,7 @@ class _Reader:
         self.names, self.form, self.choose = names, form, choose
 
     def read(self, text: str) -> Line:
+        text = spelled_out(text, self.names.sheets.character_names())
         lead, rest = leading_mark(text) if self.form.stranger else ("", text)
         marked = bool(lead) and not rest[:1].isdigit() and not self.names.secret  # what follows it is the name
         self._scan(rest if marked else text)
@@ -148,6 +149,9 @@ class _Reader:
         )
         for clause in clauses if len(notes) == 1 and not rolls and (clauses[-1].note or len(phrases) == 1) else ():
             clause.note = notes[0]
+        for clause, target in pairwise(clauses):
+            if clause.throw and not target.throw and (clause.note or "").lower().rpartition(" ")[2] in say.AIMED:
+                clause.note = f"{clause.note} {listed(target.who)}"
         said = {term.value for term in self.terms if isinstance(term.value, str)}
         for parts in (("trait", "difficulty"), ("modifier", "steps")):
             giving = [clause for clause in rolls if any(getattr(clause, part) for part in parts)]
@@ -183,6 +187,8 @@ class _Reader:
             mark = find_mark(self.text)
             notes = [note] if self.names.secret or mark else [note, note._replace(secret=True)]
             lifts = [Line([lift]) for lift in liftings(self._phrases()[0])] if kinds[:1] == [Kind.NAME] else []
+            if kinds[:1] == [Kind.NAME] and say.DEATH.search(self.scanner.plain):
+                lifts.append(Line([self._phrases()[0].said], command="character retire"))
             return self.choose(doubt, *lifts, *notes, complete=self.names.secret and not numbered)
         doubt = f"{quoted(self.text)} has no dice, and could mean several things."
         if head != kinds and not say.A_CHANGE.search(self.text) and self.choose(doubt, False, True, complete=False):

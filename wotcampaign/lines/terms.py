@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from wotcampaign import limits
 from wotcampaign.campaign.difficulties import is_difficulty
-from wotcampaign.campaign.names import PARTY, Names, held_names, matches
+from wotcampaign.campaign.names import PARTY, Names, formerly, held_names, matches
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.lines import spellings as say
 from wotcampaign.lines.words import unquoted
@@ -232,6 +232,8 @@ class Scanner:
         expected &= self._sides or self._listing() or all(term.kind is not Kind.NAME for term in self.terms)
         for words, key, end in runs:
             found, last = self._named(words), key.split()[-1]
+            if expected and not found and key not in say.SMALL and (once := formerly(self.sheets, words)):
+                yield Kind.NAME, once, end, False
             whole = [name for name in found if last in (word[0] for word in say.WORD.finditer(name_key(name)))]
             if whole and key not in say.SMALL:
                 yield Kind.NAME, whole, end, False

@@ -42,7 +42,8 @@ def makeshift_index(story: Story) -> Iterator[None]:
 def all_of(story: Story, text: str) -> Iterator[Entry]:
     """Entries with a word starting with each word of `text`, latest first. Ranking would depend on secret rows."""
     words = [word for word in text.replace("\0", " ").split() if any(map(str.isalnum, word))]
-    return _found(story, " ".join(f"{_phrase(word)}*" for word in words), "DESC")
+    either = (f"{_phrase(word)}*" + f" OR {_phrase(word[:-1])}" * (word[3:][-1:] in ("s", "S")) for word in words)
+    return _found(story, " AND ".join(f"({each})" for each in either), "DESC")  # trollocs finds Trolloc
 
 
 def any_of(story: Story, phrases: list[str], order: str) -> Iterator[Entry]:

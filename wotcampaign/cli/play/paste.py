@@ -43,6 +43,7 @@ def split_block(evening: Evening, block: str) -> list[str]:
             commands.append(line)
         elif line:
             commands.append(line)
+    commands = _all_prep(evening, commands)
     if len(commands) > 1 and not any(_is_command(evening, command) for command in commands):
         return ["\n".join(lines)]  # all prose: one question, not one for each paragraph
     return [command.strip() for command in commands]
@@ -75,6 +76,21 @@ def rehearse(evening: Evening, lines: list[str]) -> list[Order | str]:
     return settled
 
 
+def _all_prep(evening: Evening, commands: list[str]) -> list[str]:
+    """Where only the first lines say prep, the others may be next week's too."""
+    names = [evening.command_of(command)[0][:2] for command in commands]
+    first = next((at for at, name in enumerate(names) if name in (["prep"], ["prep", "add"])), len(names))
+    later = takewhile(
+        lambda at: names[at] not in (["session", "start"], ["next"], ["prep", "play"]), range(first, len(names))
+    )
+    if not (plain := [at for at in later if names[at][:1] != ["prep"] and not commands[at].startswith("#")]):
+        return commands
+    options = [("Prepare them too", ""), ("Log them now", "")]
+    if choose(f"After prep, the paste has {counted(len(plain), 'line')} without that word.", options):
+        return commands
+    return [f"prep {command}" if at in plain else command for at, command in enumerate(commands)]
+
+
 def _is_command(evening: Evening, line: str) -> bool:
     if evening.command_of(line)[0] or line.lower() in ("help", "quit", "exit"):
         return True
@@ -83,5 +99,5 @@ def _is_command(evening: Evening, line: str) -> bool:
 
 
 def _is_secret(evening: Evening, line: str) -> bool:
-    names, rest, secret = evening.command_of(line)
-    return secret or names[:1] == ["prep"] or find_mark(rest) is not None
+    _, rest, secret = evening.command_of(line)
+    return secret or find_mark(rest) is not None
