@@ -251,6 +251,14 @@ class Campaign:
 
         return chronicle(self._file.view(not gm), folder, **options)
 
+    def share(self, folder: Path | str, session: int | None = None, *, discord: str | None = None) -> list[Path]:
+        from wotcampaign.app import sharing
+
+        written = sharing.save(shared := sharing.prepare(self._file.view(players=True), session), Path(folder))
+        if discord is not None:
+            sharing.post(self._file, shared, discord)
+        return written
+
     def import_files(self, *paths: Path | str, **options: Any) -> "ImportReport":
         from wotcampaign.app.importing.run import import_files
 

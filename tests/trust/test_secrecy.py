@@ -176,6 +176,7 @@ VIEWS = [
     "replay",
 ]
 FILES = ["export -o rolls.csv", "recap", "recap 1", "recap 1 --format md", "recap --format md", "chronicle"]
+FILES += ["share -o shared", "share 1 -o shared --json"]
 
 
 def outputs(twins, twin):
@@ -183,8 +184,8 @@ def outputs(twins, twin):
     commands = [*VIEWS, *(f"{view} --json" for view in VIEWS), *FILES]
     said = {command: twins.run(twin, command) for command in commands}
     said |= {f"the past, {number}": twins.run(twin, command) for number, command in enumerate(past)}
-    assert all(said[command].status == 0 for command in ("log --players", "replay", "chronicle", "recap"))
-    written = {str(path): path.read_text() for path in Path().rglob("*.*") if path.suffix != ".wot"}
+    assert all(said[command].status == 0 for command in ("log --players", "replay", "chronicle", "recap", FILES[-2]))
+    written = {str(path): path.read_bytes() for path in Path().rglob("*.*") if path.suffix != ".wot"}
     return said | written
 
 

@@ -2,37 +2,44 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from wotcampaign import files
 from wotcampaign.app.view import View
 from wotcampaign.campaign.recap.chapter import Chapter, Heading, session_title
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.chronicle import chronicle_pages
-from wotcampaign.reports.recap import FORMATS, Page, recap_context
+from wotcampaign.reports.recap import COLOPHON, FORMATS, Page, recap_context
 from wotcampaign.reports.site import write_site
 from wotcampaign.reports.templates import drawing
 from wotcampaign.text import quoted
-
-_COLOPHON = "Set down by wotcampaign."
 
 
 def recap(view: View, session: int | None = None, format: str = "html", templates: Path | str | None = None) -> Page:
     """One session, by default the latest, as the text of a single file and a name for it."""
     if format not in FORMATS:
         raise CampaignError(f"There is no format {quoted(format)}.", f"Choose {' or '.join(FORMATS)}.")
-    number, gm = view.state().sheets.session if session is None else session, not view.players
-    context = recap_context(next(view.chapters(number)), view.previously(number, aloud=True), gm)
+    context = session_context(view, session)
     with drawing(templates, markdown=format == "md") as jinja:
         text = jinja.get_template(f"recap.{format}.j2").render(context)
-    return Page(f"session-{number}{'-gm' if gm else ''}.{format}", text)
+    return Page(f"session-{context['session'].number}{'' if view.players else '-gm'}.{format}", text)
+
+
+def session_context(view: View, session: int | None) -> dict[str, Any]:
+    number = view.state().sheets.session if session is None else session
+    return recap_context(next(view.chapters(number)), view.previously(number, aloud=True), not view.players)
 
 
 def save_recap(path: Path, text: str, replace: bool = False) -> None:
-    """The colophon is how a recap is told from a file of the GM's own, so one with none is given it unseen."""
     if not replace:
-        files.refuse_strangers(path, _COLOPHON.encode())
+        files.refuse_strangers(path, COLOPHON.encode())
     with files.whole(path) as draft:
-        draft.write_bytes((text if _COLOPHON in text[-1000:] else f"{text}\n<!-- {_COLOPHON} -->\n").encode())
+        draft.write_bytes(signed(text))
+
+
+def signed(text: str) -> bytes:
+    """A recap with no colophon is given one unseen."""
+    return (text if COLOPHON in text[-1000:] else f"{text}\n<!-- {COLOPHON} -->\n").encode()
 
 
 def chronicle(

@@ -31,7 +31,8 @@ def start_session(
 
 @verb("session")
 def end_session(tx: Transaction) -> Receipt:
-    return tx.receipt([tx.record(sessions.end_session(tx.sheets()))])
+    advice = "The recap is ready.", Remedy("make a picture, a message and a page for the group's chat", "share")
+    return tx.receipt([tx.record(sessions.end_session(tx.sheets()))], *advice)
 
 
 @verb("session")

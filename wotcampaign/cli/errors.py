@@ -1,9 +1,13 @@
 """`Error:` and `Hint:`."""
 
+import re
+
 import click
 
 from wotcampaign.cli.output import paint, say
 from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError, worded
+
+_WEBHOOK = re.compile(r"(?<=/webhooks/)[^\s'\")]+")  # a secret, which a mistyped `share` would otherwise echo
 
 
 def report_error(error: Exception, place: str = "", program: str = "wot") -> int:
@@ -14,7 +18,7 @@ def report_error(error: Exception, place: str = "", program: str = "wot") -> int
     from wotcampaign.commands.running import QuestionError
 
     message, advice = _explained(error)
-    say(f"{paint('Error:', 'catastrophe')} {paint(place + message)}", err=True)
+    say(f"{paint('Error:', 'catastrophe')} {paint(_WEBHOOK.sub('…', place + message))}", err=True)
     lines = worded(advice, program).splitlines()
     if readings := error.readings if isinstance(error, QuestionError) else []:
         lines.append(

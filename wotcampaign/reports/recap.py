@@ -9,6 +9,7 @@ from wotcampaign.reports.luck import Luck
 from wotcampaign.text import counted, listed
 
 FORMATS = ("html", "md")
+COLOPHON = "Set down by wotcampaign."  # by which our files are told from the GM's own
 
 
 class Page(NamedTuple):

@@ -44,6 +44,7 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         markdown=note_markdown if markdown else note_html,
         plain=note_text,
         linked=linked_html,
+        apart=isolated,
         counted=counted,
         listed=listed,
         rating=rating_label,

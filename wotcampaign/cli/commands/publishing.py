@@ -6,23 +6,26 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign.cli.options import replace, with_file
-from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.cli.output import paint, print_json, program, progress, say
 from wotcampaign.commands import options
 from wotcampaign.errors import CampaignError, Remedy
-from wotcampaign.text import counted
+from wotcampaign.text import counted, listed
 
 if TYPE_CHECKING:
     from wotcampaign.app.file import CampaignFile
 
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".png", ".jpg", ".jpeg", ".csv", ".xlsx", ".json")
 _PATH = click.Path(readable=False, path_type=Path)
+_templates = click.option(
+    "--templates", metavar="DIR", type=_PATH, help="Templates to use in place of the built-in ones."
+)
 
 
 def _publishes(command: options.Function) -> options.Function:
     command = with_file(command)
     for option in (
         click.option("--open", "open_it", is_flag=True, help="Open it when it is written."),
-        click.option("--templates", metavar="DIR", type=_PATH, help="Templates to use in place of the built-in ones."),
+        _templates,
         click.option("--gm", is_flag=True, help="Include the secrets. Not for players."),
     ):
         command = option(command)
@@ -88,6 +91,62 @@ def chronicle(
     _announce(folder / "index.html", written, gm, open_it, as_json)
 
 
+@click.command()
+@click.argument("session", type=int, required=False)
+@click.option("-o", "--output", metavar="DIR", type=_PATH, default=".", help="Default: this folder.")
+@click.option("--discord", metavar="URL", help="Post them through this webhook, and remember it.")
+@click.option("--post", is_flag=True, help="Post them through the webhook that is remembered.")
+@click.option("--again", is_flag=True, help="Post them, though the last try got no answer and may have arrived.")
+@click.option("--forget", is_flag=True, help="Forget the webhook, and do nothing else.")
+@replace
+@_templates
+@click.option("--open", "open_it", is_flag=True, help="Open their folder.")
+@with_file
+def share(
+    file: "CampaignFile",
+    session: int | None,
+    output: Path,
+    discord: str | None,
+    post: bool,
+    again: bool,
+    forget: bool,
+    replace: bool,
+    templates: Path | None,
+    open_it: bool,
+    as_json: bool,
+) -> None:
+    """Write a picture, a message and the recap for the group's chat.
+
+    They are of the latest session by default, and never hold a secret. Nothing is sent unless you ask. Posting a
+    session a second time edits its first post.
+    """
+    from wotcampaign.app import sharing
+
+    sends = discord is not None or post or again
+    if forget:
+        if sends:
+            raise click.UsageError("Choose between posting and --forget.")
+        sharing.set_webhook(file, None)
+        return print_json({"webhook": False}) if as_json else say("No webhook is remembered now.")
+    shared = sharing.prepare(file.view(players=True), session, templates)
+    written = sharing.save(shared, output, replace)
+    if not as_json:
+        say(f"Wrote {listed(paint(path, 'strong') for path in written)}. Secrets are left out.")
+    edited = sends and sharing.post(file, shared, discord, again=again)
+    if as_json:
+        print_json({"session": shared.session, "files": list(map(str, written)), "posted": sends, "edited": edited})
+    elif sends:
+        say("Edited the earlier post in Discord." if edited else "Posted in Discord.")
+        if discord:
+            say("The webhook is remembered. " + Remedy("post through it next time", "share --post").typed(program()))
+    else:
+        command = f"share {shared.session} {'--post' if sharing.has_webhook(file) else '--discord URL'}"
+        purpose = "bring its post in Discord up to date" if sharing.is_posted(file, shared.session) else "post them"
+        say(f"Nothing was sent: drag them into the chat. {Remedy(purpose, command).typed(program())}")
+    if open_it:
+        _open(output)
+
+
 def _announce(page: Path, written: list[Path], gm: bool, open_it: bool, as_json: bool) -> None:
     if as_json:
         print_json({"file": str(page), "files": list(map(str, written)), "gm": gm})
@@ -96,7 +155,11 @@ def _announce(page: Path, written: list[Path], gm: bool, open_it: bool, as_json:
         audience = paint("The GM's copy: it holds the secrets.", "secret") if gm else "Secrets are left out."
         say(f"Wrote {paint(page, 'strong')}{more}. {audience}")
     if open_it:
-        import webbrowser
+        _open(page)
 
-        if not webbrowser.open(page.resolve().as_uri()):
-            say(f"No browser was found. Open {paint(page.resolve())} yourself.", err=True)
+
+def _open(path: Path) -> None:
+    import webbrowser
+
+    if not webbrowser.open(path.resolve().as_uri()):
+        say(f"No browser was found. Open {paint(path.resolve())} yourself.", err=True)

@@ -40,7 +40,7 @@ Putting it right
   note TEXT --after ID             something forgotten, in its place
   undo    redo    void ID    amend last --dice 65212    hide ID    reveal ID
 Looking
-  state    odds    log -n 10    stats    search TEXT    thread list    recap
+  state    odds    log -n 10    stats    search TEXT    thread list    recap    share
 
 Where a line could mean several things, you are asked: press a number.
 help COMMAND explains one, and help all lists them. Tab completes.
