@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Name parts to run only those: peer, commands, api, shapes, live."""
+"""Prints the tables of docs/performance.md. Name parts to run only those: release, peer, commands, api, shapes, live."""
 
 import compileall
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import wotcampaign
-from benchmarks import against_peer, live, scaling
+from benchmarks import against_peer, against_release, live, scaling
 from benchmarks.campaigns import Shape, build
 from benchmarks.scaling import Subject
 from benchmarks.timing import table
@@ -37,6 +37,8 @@ def run(folder: Path, parts: list[str]) -> None:
         return [Subject(campaign(size)) for size in SIZES]
 
     sizes = [f"{size:,} rolls" for size in SIZES]
+    if "release" in parts:
+        table("Beside 0.1.0", against_release.HEADER, against_release.rows(folder, SIZES[-1]))
     if "peer" in parts:
         longest = Subject(campaign(SIZES[-1])).path
         rows = [*against_peer.log_work(longest, folder), *against_peer.one_roll(longest, folder)]
@@ -68,4 +70,4 @@ if __name__ == "__main__":
     print(f"SQLite {sqlite3.sqlite_version}, {libraries}")
     # Beside the checkout, not in /tmp, which may be memory and so make every commit free.
     with TemporaryDirectory(prefix=".bench-", dir=".") as scratch:
-        run(Path(scratch).resolve(), sys.argv[1:] or ["peer", "commands", "api", "shapes", "live"])
+        run(Path(scratch).resolve(), sys.argv[1:] or ["release", "peer", "commands", "api", "shapes", "live"])

@@ -13,7 +13,7 @@ from benchmarks.sources import write_sources
 from benchmarks.timing import in_turn, ms, process, timed, verdict
 from wotcampaign import Campaign
 
-# {middle} is an event half way through the log, {first} the first roll, and {n} a new number on each run.
+# {middle} is an event half way through the log, {first} and {recent} the first roll and the last, and {n} a new number on each run.
 EVERYDAY = (
     "roll 'Hero 1' Sword 30",
     "undo",
@@ -42,6 +42,17 @@ OTHERS = (
     "replay --session 1",
     "scene 'A door'",
     "thread add 'A debt'",
+    "note 'Forgotten.' --after {recent}",
+    "boon 'A gift.' --roll {recent}",
+    "prep add 'scene A ford'",
+    "next",
+    "character pool party Health=max",
+    "character add Wolf Sword=9 Health=5/5 --npc --count 4",
+    "roll Guard Sword 30 --npc --rating 9",
+    "roll Guard Sword 30",
+    "session leave 'Hero 2'",
+    "session join 'Hero 2'",
+    "share -o shared",
     "session summary 'Evening {n}.'",
     "character import party.csv",
     "session start",
@@ -80,6 +91,7 @@ class Subject:
                 campaign.last_id() // 2,
                 next(campaign._file.history().story.entries(scope="rolls")).origin,
             )
+            self.recent = next(campaign._file.history().story.backwards(scope="rolls")).origin
         self.peak, self._runs = 0.0, count(4)
 
     def run(self, command: str) -> float:
@@ -94,7 +106,7 @@ class Subject:
                 _play_an_evening(Path(path))
         elif " import " in command:
             Campaign.create(self.folder / f"empty-{n}.wot", "Imported", "wot").close()
-        words = shlex.split(command.format(middle=self.middle, first=self.first, n=n))
+        words = shlex.split(command.format(middle=self.middle, first=self.first, recent=self.recent, n=n))
         seconds, self.peak = process([WOT, "-c", self.path, *words], self.folder)
         return seconds
 
@@ -113,10 +125,10 @@ def commands(
     for line in lines:
         # `redo` and `restore` have only as much to bring back as the line before them took.
         times = in_turn(
-            1 if line.startswith(("redo", "void", "restore", "hide")) else runs,
+            1 if line.startswith(("redo", "void", "restore", "hide", "session leave", "session join")) else runs,
             *(partial(subject.run, line) for subject in subjects),
         )
-        name = line.format(middle="ID", first="FIRST_ROLL", n="N").removeprefix("-c empty-N.wot ")
+        name = line.format(middle="ID", first="FIRST_ROLL", recent="ID", n="N").removeprefix("-c empty-N.wot ")
         yield f"`{name}`", *map(ms, times), f"{max(subject.peak for subject in subjects):.0f} MB", judge(times)
 
 

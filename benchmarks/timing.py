@@ -33,10 +33,12 @@ def timed(runs: int, *works: Callable[[], object]) -> list[float]:
     return in_turn(runs, *(lambda work=work: once(work) for work in works))
 
 
-def process(command: Sequence[object], folder: Path | None = None) -> tuple[float, float]:
+def process(
+    command: Sequence[object], folder: Path | None = None, environment: dict[str, str] | None = None
+) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-    done = subprocess.run(launch, cwd=folder, capture_output=True, text=True, check=True)
+    done = subprocess.run(launch, cwd=folder, env=environment, capture_output=True, text=True, check=True)
     seconds, megabytes, status = json.loads(done.stdout)
     if status:
         raise RuntimeError(f"{command} failed: {done.stderr}")

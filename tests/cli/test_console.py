@@ -16,7 +16,7 @@ from wotcampaign.cli.workspace import Workspace
 
 @pytest.fixture
 def console(mist):
-    environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "COLUMNS": "200"}
     child = pexpect.spawn(
         sys.executable,
         ["-m", "wotcampaign", "-c", str(mist.path), "play"],

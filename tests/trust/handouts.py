@@ -15,6 +15,7 @@ from wotcampaign.campaign.recap.people import WhosWho
 # The arguments to try with each method. The first must be answered; a refusal of any other is compared too.
 QUESTIONS = {
     "state": [{}, {"session": 1}, {"character": "Mara"}, {"character": "Bornhald"}, {"character": "Fain"}],
+    "states": [{}, {"session": 1}],
     "diff": [{"start": "s0"}, {"start": "s0", "end": "s1"}],
     "log": [{}, {"last": 3}, {"session": 1, "character": "Mara"}, {"character": "Bornhald"}, {"character": "Shade"}],
     "rolls": [{}],

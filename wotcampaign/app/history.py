@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
+from itertools import groupby
 
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.names import Names, find_character, matches
@@ -57,6 +58,14 @@ class History:
         if session is None or session == self.now.session:
             return self.now
         return self.sheets(end_of(self.opening(session).session))
+
+    def each_after(self, first: int, last: int) -> Iterator[Sheets]:
+        """One set of sheets, brought to the end of each session in turn."""
+        sheets, story = self.sheets(start_of(first)), self.story.entries(start_of(first), end_of(last), "sheets")
+        for _, entries in groupby(story, lambda entry: entry.session):
+            for entry in entries:
+                entry.apply(sheets)
+            yield sheets
 
     def names(self, session: int | Position | None = None, secret: bool = True) -> Names:
         sheets = self.after(session)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 
 from wotcampaign.app import people
@@ -16,11 +15,12 @@ from wotcampaign.campaign.names import PARTY
 from wotcampaign.campaign.places import END, LAST, end_of, start_of
 from wotcampaign.campaign.recap.chapter import Chapter, Heading, Public, heading, read_chapter
 from wotcampaign.campaign.recap.people import Appearance, WhosWho
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import CampaignError
-from wotcampaign.reports.csv import RollRow
+from wotcampaign.reports.csv import RollRow, roll_row
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.store import search
 from wotcampaign.text import check_name, check_text, name_key
@@ -43,6 +43,14 @@ class View:
         if character is not None:
             characters = history.teller.characters([self._with_sheet(self._history.character(sheets, character))])
         return State(shown, characters, shown if self.players else history.public().after(session).copy())
+
+    def states(self, session: Sessions = None) -> Iterator[State]:
+        """At the end of each session in turn."""
+        history, (first, final) = self._history, self._range(session)
+        audiences = [history] if self.players else [history, history.public()]
+        for folds in zip(*(each.each_after(first, final) for each in audiences), strict=True):
+            shown = history.teller.sheets(folds[0])
+            yield State(shown, list(shown.characters.values()), shown if self.players else folds[1].copy())
 
     def diff(self, start: str | int, end: str | int = "last") -> list[tuple[Character, tuple[Change, ...]]]:
         """How the sheets differ between two points: event ids, or `s3` for the end of session 3."""
@@ -72,13 +80,18 @@ class View:
         return moments if last is None else iter(deque(moments, maxlen=last))
 
     def rolls(self) -> Iterator[RollRow]:
-        history, known = self._history, self._history.public().now.characters
-        note_of = lru_cache(16)(lambda call: history.story.find(call).event.note)
-        for entry in history.story.entries(scope="rolls"):
-            for moment in history.told([entry]):
-                name = known[entry.subject].name if entry.subject in known else None
-                call = next(map(note_of, entry.event.answers), None)
-                yield RollRow(moment, call, None if name == moment.character else name)
+        history, calls = self._history, dict[int, str | None]()
+        now, known, story = history.now, history.public().now.characters, history.story
+        for entry in story.entries(scope="rolls and calls"):
+            if type(roll := entry.event) is not Roll:
+                calls = {entry.origin: roll.note}  # nearly every roll answers the latest
+                continue
+            if roll.call and roll.call not in calls:
+                calls[roll.call] = story.find(roll.call).event.note
+            secret = not self.players and story.redactor.is_secret(entry)
+            veiled = roll.veiled or (not self.players and story.redactor.is_veiled(roll))
+            who, alias = roll.roller(now), known[roll.character].name if roll.character in known else None
+            yield roll_row(entry, roll, who, secret, veiled, calls.get(roll.call or 0), None if alias == who else alias)
 
     def history(self, character: str) -> list[Moment]:
         """Every change to one sheet, under any of its names."""

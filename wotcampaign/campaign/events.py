@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta, timezone
+from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -11,7 +12,6 @@ from wotcampaign.campaign.edits import WORDING, Edits
 from wotcampaign.campaign.facts import Change
 from wotcampaign.campaign.names import Names
 from wotcampaign.campaign.places import Position
-from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.sheets import Sheets
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import listed
@@ -59,7 +59,7 @@ class Event(BaseModel):
 
     @abstractmethod
     def tell(self, telling: "Telling") -> str:
-        """Its words. With none, it is left out of the story."""
+        """Its words."""
 
     def amend(self, edits: Edits, names: Names) -> "Event":
         """Take the edits that are more than WORDING. `names.sheets` are as they stood just before it."""
@@ -128,7 +128,16 @@ class Event(BaseModel):
         return self.amend(edits, names).but(**{name: WORDING[name](given[name]) for name in given if name in WORDING})
 
     def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
+        # Not model_copy, which takes three times as long: players are handed a copy of every roll.
+        copy, put = object.__new__(type(self)), object.__setattr__
+        put(copy, "__dict__", vars(self) | changes)
+        put(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        put(copy, "__pydantic_extra__", None)
+        put(copy, "__pydantic_private__", None)
+        return copy
+
+    def without_ids(self) -> Self:
+        return self.but(**dict.fromkeys(self.ids)) if self.ids else self
 
 
 class Entry(NamedTuple):
@@ -168,11 +177,15 @@ class Telling(NamedTuple):
     now: Sheets
     find: Callable[[int], Entry]
     changes: tuple[Change, ...]  # to its subject's sheet
-    roll: RollView | None
 
 
 def local_time(at: str, utc_offset: int) -> datetime:
-    return datetime.fromisoformat(at).astimezone(timezone(timedelta(minutes=utc_offset)))
+    return datetime.fromisoformat(at).astimezone(_zone(utc_offset))
+
+
+@cache
+def _zone(utc_offset: int) -> timezone:
+    return timezone(timedelta(minutes=utc_offset))
 
 
 def stamp(time: datetime) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """A roll in the words and figures that every front end shows."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from wotcampaign.rules.outcomes import Omen, Outcome
@@ -31,10 +32,7 @@ class RollView(NamedTuple):
     @property
     def attempt(self) -> str:
         """Such as `Climbing 12 vs 30`, or `Body (Trained) vs Hard T14`."""
-        rating = "" if self.rating is None else rating_label(self.rating)
-        rating = f"({rating})" if self.trait and isinstance(self.rating, str) else rating
-        against = f"vs {self.difficulty_label}" if self.difficulty_label else ""
-        return " ".join(part for part in (self.trait, rating, against) if part)
+        return _attempt(self.trait, self.rating, self.difficulty_label)
 
     @property
     def verdict(self) -> str:
@@ -51,6 +49,11 @@ class RollView(NamedTuple):
     def ruled(self) -> bool:
         return bool(self.ruling) or self.outcome != self.dice_outcome
 
+    def told(self, who: str) -> str:
+        attempt = f"{who} rolls {self.attempt}".strip()
+        result = _result(self.total, self.verdict, self.omen)
+        return f"{attempt}: {result}" if result else attempt
+
     def json(self) -> dict[str, Any]:
         plain = ("trait", "rating", "modifier", "difficulty", "source", "sum", "total", "margin", "automatic", "npc")
         return {
@@ -62,3 +65,15 @@ class RollView(NamedTuple):
             "dice_outcome": self.dice_outcome.key if self.dice_outcome else None,
             "omen": self.omen.key if self.omen and not self.veiled else None,
         }
+
+
+@lru_cache(maxsize=16384)
+def _attempt(trait: str | None, rating: Rating | None, against: str | None) -> str:
+    label = "" if rating is None else rating_label(rating)
+    label = f"({label})" if trait and isinstance(rating, str) else label
+    return " ".join(filter(None, (trait, label, against and f"vs {against}")))
+
+
+@lru_cache(maxsize=4096)
+def _result(total: int | None, verdict: str, omen: Omen | None) -> str:
+    return ", ".join(filter(None, ("" if total is None else str(total), verdict.lower(), omen and omen.label)))

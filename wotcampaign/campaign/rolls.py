@@ -1,5 +1,7 @@
 """Rolls. Each stores its result and its exact odds, so replay never calls the rules or the dice."""
 
+from functools import cache, lru_cache
+
 from wotcampaign.campaign.changes import REMOVE
 from wotcampaign.campaign.difficulties import parse_difficulty
 from wotcampaign.campaign.edits import Edits
@@ -79,6 +81,10 @@ class Roll(Event):
         return () if self.call is None else (self.call,)
 
     @property
+    def modifier(self) -> int:
+        return sum([each.value for each in self.modifiers]) if self.modifiers else 0
+
+    @property
     def throw(self) -> Throw | None:
         return Throw(self.source, self.dice, self.said) if self.source else None
 
@@ -104,45 +110,29 @@ class Roll(Event):
         words = list(filter(None, (self.npc, self.note, self.trait))) if self.npc or self.note else []
         return words, [self.reason] if self.reason else []
 
-    def concerns(self, telling: Telling) -> str:
-        return self.roller(telling.now)
-
     def tell(self, telling: Telling) -> str:
-        roll = telling.roll
-        assert roll
-        result = [] if roll.total is None else [str(roll.total)]
-        result += [roll.verdict.lower()] if roll.verdict else []
-        result += [roll.omen.label] if roll.omen else []
-        attempt = f"{self.roller(telling.now)} rolls {roll.attempt}".strip()
-        return f"{attempt}: {', '.join(result)}" if result else attempt
+        return self.view(telling.sheets).told(self.roller(telling.now))
 
     def view(self, sheets: Sheets) -> RollView:
-        ruleset, modifier = sheets.ruleset, sum(modifier.value for modifier in self.modifiers)
-        dice = () if self.automatic else self.dice
+        ruleset, automatic, difficulty, modifier = sheets.ruleset, self.automatic, self.difficulty, self.modifier
+        dice, fell = () if automatic else self.dice, ruleset.outcomes.get(self.outcome or "")
         # From the faces, since the stored omen would tell whether a veiled roll was automatic.
         omen = omen_of(dice, sheets.house) if self.veiled else self.omen
-        return RollView(
-            trait=self.trait,
-            rating=self.rating,
-            modifier=modifier,
-            applied=tuple(modifier.label for modifier in self.modifiers),
-            source=None if self.automatic else self.source,
-            faces=tuple((face, place not in self.dropped) for place, face in enumerate(dice)),
-            sum=self.sum,
-            total=self.total,
-            difficulty=self.difficulty,
-            difficulty_label=None if self.difficulty is None else sheets.difficulty_label(self.difficulty),
-            margin=self.margin,
-            outcome=ruleset.outcomes.get(self.ruling or self.outcome or ""),
-            dice_outcome=ruleset.outcomes.get(self.outcome or ""),
-            ruling=self.reason if self.ruling else None,
-            omen=ruleset.omens.get(omen or ""),
-            automatic=self.automatic,
-            veiled=self.veiled,
-            npc=self.character is None or sheets.characters[self.character].npc,
-            working=self._working(ruleset.bonus(self.rating), modifier),
-            rarity=1 if omen else self._rarity(),
-        )
+        # By place and not by name, which would take twice as long: a long log makes a great many.
+        return RollView._make((
+            self.trait, self.rating, modifier,
+            tuple([each.label for each in self.modifiers]) if self.modifiers else (),
+            None if automatic else self.source,
+            _faces(dice, self.dropped), self.sum, self.total, difficulty,
+            None if difficulty is None else sheets.difficulty_label(difficulty),
+            self.margin,
+            ruleset.outcomes.get(self.ruling) if self.ruling else fell, fell, self.reason if self.ruling else None,
+            ruleset.omens[omen] if omen else None,
+            automatic, self.veiled,
+            self.character is None or sheets.characters[self.character].npc,
+            _working(self.outcome if automatic else None, self.sum, self.total, modifier),
+            1 if omen else _rarity(self.outcome, self.odds),
+        ))  # fmt: skip
 
     def amend(self, edits: Edits, names: Names) -> "Roll":
         roll, stance = self, self._amended_stance(edits, names)
@@ -200,20 +190,30 @@ class Roll(Event):
         ruling = keys[0] if by_key else labels[pick(words, labels, "outcome")]
         return self.but(ruling=ruling, reason=reason)
 
-    def _rarity(self) -> int | None:
-        """How many of the 7,776 throws give this outcome, or one further from the middle."""
-        if not self.odds or self.outcome not in SUCCESSES | FAILURES:
-            return None
-        place = OUTCOMES.index(self.outcome)
-        return sum(self.odds[: place + 1] if self.outcome in SUCCESSES else self.odds[place:])
 
-    def _working(self, bonus: int, modifier: int) -> str:
-        if self.automatic:
-            return "even five ones would do" if self.outcome in SUCCESSES else "even five sixes would fall short"
-        if self.sum is None:
-            return "" if self.total is None else str(self.total)
-        added = "".join(f" {'+' if term > 0 else '−'} {abs(term)}" for term in (bonus, modifier) if term)
-        return f"{self.sum}{added} = {self.total}" if added else str(self.total)
+@cache
+def _faces(dice: tuple[int, ...], dropped: tuple[int, ...]) -> tuple[tuple[int, bool], ...]:
+    return tuple([(face, place not in dropped) for place, face in enumerate(dice)])
+
+
+@lru_cache(maxsize=4096)
+def _rarity(outcome: str | None, odds: tuple[int, ...]) -> int | None:
+    """How many of the 7,776 throws give this outcome, or one further from the middle."""
+    if not odds or outcome not in SUCCESSES | FAILURES:
+        return None
+    place = OUTCOMES.index(outcome)
+    return sum(odds[: place + 1] if outcome in SUCCESSES else odds[place:])
+
+
+@lru_cache(maxsize=4096)
+def _working(automatic: str | None, kept: int | None, total: int | None, modifier: int) -> str:
+    if automatic:
+        return "even five ones would do" if automatic in SUCCESSES else "even five sixes would fall short"
+    if kept is None or total is None:
+        return "" if total is None else str(total)
+    terms = (total - kept - modifier, modifier)
+    added = "".join(f" {'+' if term > 0 else '−'} {abs(term)}" for term in terms if term)
+    return f"{kept}{added} = {total}" if added else str(total)
 
 
 def make_roll(

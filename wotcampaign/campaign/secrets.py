@@ -38,7 +38,7 @@ class Redactor:
         event = entry.event
         if self.is_secret(entry):
             return None
-        if isinstance(event, Roll):
+        if type(event) is Roll:
             if not self.is_veiled(event):
                 if event.modifiers and event.character and self._is_npc(event.character):
                     unnamed = tuple(modifier._replace(source=None) for modifier in event.modifiers)
@@ -50,8 +50,6 @@ class Redactor:
                 include={"character", "npc", "trait", "source", "dice", "note", "starred", "arrives"}
             )
             return entry._replace(event=Roll(**shown, veiled=True))
-        if isinstance(event, DifficultyCalled):
-            self._hidden[entry.origin] = False  # saves looking it up for the rolls that answer it
         if isinstance(event, CharacterAdded) and (event.npc or self._is_npc(entry.origin)):
             return entry._replace(event=CharacterAdded(name=event.name, npc=True, veiled=True))
         if isinstance(event, SheetChanged) and not event.in_the_story and self._is_npc(event.character):
@@ -60,11 +58,17 @@ class Redactor:
 
     def is_secret(self, entry: Entry) -> bool:
         """Marked secret, or about something that is, as is all that a secret character does."""
-        return bool(entry.secret) or entry.event.backstage or any(map(self.is_hidden, entry.event.needs))
+        return bool(entry.secret) or self._any_hidden(entry.event.needs) or entry.event.backstage
 
     def is_veiled(self, roll: Roll) -> bool:
         """Whether the roll's result would give away a secret call, change or condition."""
-        return any(map(self.is_hidden, self._rests_on(roll)))
+        return self._any_hidden(self._rests_on(roll))
+
+    def meet(self, entry: Entry) -> Entry:
+        """A latest version, as it passes: that saves looking a call up for the rolls that answer it."""
+        if type(entry.event) is DifficultyCalled:
+            self._hidden[entry.origin] = bool(entry.secret)
+        return entry
 
     def causes(self, entry: Entry) -> list[int]:
         """The secrets that hide or veil an entry."""
@@ -86,6 +90,12 @@ class Redactor:
                 self.redact(entry) is None if isinstance(entry.event, Roll) else self.is_secret(entry)
             )
         return self._hidden[origin]
+
+    def _any_hidden(self, origins: tuple[int, ...]) -> bool:
+        for origin in origins:  # noqa: SIM110 (this runs several times for every roll)
+            if self._hidden[origin] if origin in self._hidden else self.is_hidden(origin):
+                return True
+        return False
 
     def _is_npc(self, character: int) -> bool:
         if character not in self._npcs:

@@ -199,8 +199,10 @@ class Sheets:
 
     def difficulty_label(self, difficulty: int) -> str:
         label = f"{self.ruleset.difficulty_prefix}{difficulty}"
-        name = next((name for name, value in self.difficulties.items() if value == difficulty), None)
-        return f"{name} {label}" if name else label
+        for name, value in self.difficulties.items():
+            if value == difficulty:
+                return f"{name} {label}"
+        return label
 
     def mark(self, character: int, present: bool) -> None:
         self.absent = (*(id for id in self.absent if id != character), *([] if present else [character]))

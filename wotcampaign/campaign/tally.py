@@ -83,7 +83,7 @@ class Tally:
     glimpsed: list[str] = field(default_factory=list)  # the omens that have shown through a veil
 
     def apply(self, entry: Entry) -> str | None:
-        if isinstance(entry.event, Roll):
+        if type(entry.event) is Roll:
             self.count(entry.event, entry.session)
         return None
 

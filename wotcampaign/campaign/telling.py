@@ -59,50 +59,42 @@ class Teller:
 
     def tell(self, story: Iterable[Entry], sheets: Sheets) -> Iterator[tuple[Entry, Moment]]:
         """Describe each entry while folding it into `sheets`, the state just before the first."""
-        session, anchors = -1, dict[int, str]()
+        session, anchors, describe = -1, dict[int, str](), self.describe
         for entry in story:
+            event = entry.event
             if entry.session != session:
                 session, anchors = entry.session, {}
-            answers = tuple([anchors[origin] for origin in entry.event.answers if origin in anchors])
-            if isinstance(entry.event, Roll):  # told alone, a roll leaves the sheets as they are
+            if type(event) is Roll and event.bears_on_sheets:  # told alone, a roll leaves the sheets as they are
                 entry.apply(sheets)
-            moment = self.describe(entry, sheets, f"s{session}-{len(anchors)}", answers)
-            if moment and (moment.roll or not (entry.event.backstage or (self.players and entry.event.in_whos_who))):
+            answers = tuple([anchors[origin] for origin in event.answers if origin in anchors])
+            moment = describe(entry, sheets, f"s{session}-{len(anchors)}", answers)
+            if moment and (moment.roll or not (event.backstage or (self.players and event.in_whos_who))):
                 anchors[entry.origin] = moment.anchor
                 yield entry, moment
 
     def describe(self, entry: Entry, sheets: Sheets, anchor: str = "", answers: tuple[str, ...] = ()) -> Moment | None:
         """None for what this audience cannot make sense of, such as the lifting of a secret curse."""
-        event, roll, changed, veiled = entry.event, None, tuple[Change, ...](), False
-        if isinstance(event, Roll):
-            roll, veiled = event.view(sheets), event.veiled or self.redactor.is_veiled(event)
+        event, players = entry.event, self.players
+        changed: tuple[Change, ...] = ()
+        who: str | None
+        if type(event) is Roll:
+            roll, who, label = event.view(sheets), event.roller(self.now), ""
+            text, veiled = roll.told(who), event.veiled or (not players and self.redactor.is_veiled(event))
         else:
-            before = facts(sheets.characters.get(entry.subject or 0))
+            subject = entry.subject
+            before = facts(sheets.characters.get(subject)) if subject else {}
             if sheets.apply(entry):
                 return None
-            changed = changes(before, facts(sheets.characters.get(entry.subject or 0)))
-        telling = Telling(entry, sheets, self.now, self.find, changed, roll)
-        if not (text := event.tell(telling)):
-            return None
-        return Moment(
-            id=None if self.players else entry.origin,
-            anchor=anchor,
-            answers=answers,
-            type=event.type,
-            session=entry.session,
-            stamp=(entry.at, entry.utc_offset),
-            marked=bool(entry.secret),
-            secret=self.redactor.is_secret(entry),
-            veiled=veiled,
-            starred=event.starred,
-            character=event.concerns(telling),
-            label=event.label(telling),
-            text=text,
-            note=event.note,
-            changes=changed,
-            roll=roll,
-            event=event.but(**dict.fromkeys(event.ids)) if self.players and event.ids else event,
-        )
+            if subject:
+                changed = changes(before, facts(sheets.characters.get(subject)))
+            telling, roll, veiled = Telling(entry, sheets, self.now, self.find, changed), None, False
+            text, who, label = event.tell(telling), event.concerns(telling), event.label(telling)
+        # By place and not by name, which would take twice as long.
+        return Moment._make((
+            None if players else entry.origin, anchor, answers, event.type, entry.session, (entry.at, entry.utc_offset),
+            bool(entry.secret), not players and self.redactor.is_secret(entry), veiled, event.starred,
+            who, label, text, event.note, changed, roll, event.without_ids() if players else event, (),
+        ))  # fmt: skip
 
     def over(self, *sheets: Sheets) -> "Teller":
         """For sheets of other times, which may have characters who have since been struck out."""

@@ -1,5 +1,6 @@
 """Sheets and threads, as the terminal shows them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from wotcampaign.app.state import State
@@ -21,26 +22,25 @@ def role(state: State, character: Character) -> str:
 
 
 def show_sheet(state: State, character: Character) -> None:
-    hidden = state.is_secret(character)
-    secrets = set() if hidden else state.secrets(character)
+    say(sheet_lines(state, character))
+
+
+def sheet_lines(state: State, character: Character) -> str:
+    hidden, mark = state.is_secret(character), paint(SECRET, "secret")
+    secrets = set() if hidden or state.players else state.secrets(character)
     about = f" ({words})" if (words := role(state, character)) else ""
     concealed = hidden or any(kind in ("name", "player", "status") for kind, _ in secrets)
-    say(paint(character.name, "strong") + paint(about) + paint(SECRET if concealed else "", "secret"))
+    lines = [paint(character.name, "strong") + paint(about) + mark * concealed]
     if character.description:
-        mark = paint(SECRET if ("description", "Description") in secrets else "", "secret")
-        say("  " + paint(character.description, "faint").replace("\n", "\n  ") + mark)
+        lines.append(paint(character.description, "faint") + mark * (("description", "Description") in secrets))
     if character.known:
-        told = state.public.characters.get(character.id)
-        mark = paint("" if hidden or (told and told.known == character.known) else SECRET, "secret")
-        say(f"  Players know: {paint(character.known)}{mark}".replace("\n", "\n  "))
-    for kind, lead in _KINDS.items():
-        labels = [
-            paint(fact_label(*key, value)) + paint(SECRET if key in secrets else "", "secret")
-            for key, value in facts(character).items()
-            if key[0] == kind
-        ]
-        if labels:
-            say(f"  {lead}{', '.join(labels)}")
+        untold = not hidden and state.public.characters[character.id].known != character.known
+        lines.append(f"Players know: {paint(character.known)}{mark * untold}")
+    labels = defaultdict[str, list[str]](list)
+    for key, value in facts(character).items():
+        labels[key[0]].append(paint(fact_label(*key, value)) + mark * (key in secrets))
+    lines += (lead + ", ".join(labels[kind]) for kind, lead in _KINDS.items() if kind in labels)
+    return "\n".join(lines).replace("\n", "\n  ")
 
 
 def show_diff(changed: Iterable[tuple[Character, tuple[Change, ...]]]) -> None:

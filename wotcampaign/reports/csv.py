@@ -1,12 +1,13 @@
 """A row per roll, for spreadsheets."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from types import SimpleNamespace
 
-from wotcampaign.campaign.telling import Moment
+from wotcampaign.campaign.events import Entry, local_time
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.text import guarded
 
 FIRST_COLUMNS = (
@@ -14,32 +15,40 @@ FIRST_COLUMNS = (
     *("margin", "outcome", "omen", "automatic", "note", "secret"),
 )
 COLUMNS = (*FIRST_COLUMNS, "call", "reason", "veiled", "known_as")
+RollRow = tuple[str | int | None, ...]
+_YES = ("no", "yes")
 
 
-class RollRow(NamedTuple):
-    moment: Moment
-    call: str | None  # the note of the call that it answers
-    known_as: str | None  # the name that players know the character by, if it is another
+def roll_row(
+    entry: Entry, roll: Roll, who: str, secret: bool, veiled: bool, call: str | None, known_as: str | None
+) -> RollRow:
+    """`call` is the note of the call that it answers, and `known_as` the players' name for them if it is another."""
+    return (
+        entry.session, _date(entry.at, entry.utc_offset), _text(who), _text(roll.trait), _text(roll.rating),
+        roll.difficulty, roll.modifier or None, "" if roll.automatic else _dice(roll.dice), roll.sum, roll.total,
+        roll.margin, roll.ruling or roll.outcome, roll.omen, _YES[roll.automatic], _text(roll.note), _YES[secret],
+        _text(call), _text(roll.reason) if roll.ruling else None, _YES[veiled], _text(known_as),
+    )  # fmt: skip
 
 
 def csv_lines(rolls: Iterable[RollRow]) -> Iterator[bytes]:
-    line = io.StringIO()
-    writer = csv.writer(line)
-    for row in chain([COLUMNS], map(_row, rolls)):
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append))
+    for row in chain([COLUMNS], rolls):
         writer.writerow(row)
-        yield line.getvalue().encode()
-        line.seek(0)
-        line.truncate()
+        yield lines.pop().encode()
 
 
-def _row(row: RollRow) -> list[object]:
-    roll = row.moment.json()
-    roll |= {"date": roll["time"], "dice": " ".join(map(str, roll["dice"])), "modifier": roll["modifier"] or None}
-    roll |= {"call": row.call, "reason": roll["ruling"], "known_as": row.known_as}
-    return [_cell(roll[column]) for column in COLUMNS]
+@lru_cache(maxsize=1024)
+def _text(value: str | int | None) -> str | int | None:
+    return guarded(value) if isinstance(value, str) else value
 
 
-def _cell(value: object) -> object:
-    if type(value) is bool:
-        return "yes" if value else "no"
-    return guarded(value) if type(value) is str else value
+@lru_cache(maxsize=1)
+def _date(at: str, utc_offset: int) -> str:
+    return local_time(at, utc_offset).isoformat()
+
+
+@cache
+def _dice(dice: tuple[int, ...]) -> str:
+    return " ".join(map(str, dice))

@@ -24,6 +24,7 @@ _TELLING_ROLLS = """type = 'roll' AND (instr(data, '"npc":') OR instr(data, '"ar
 SCOPES = {
     "all": "1",
     "rolls": "type = 'roll'",
+    "rolls and calls": "type IN ('roll', 'call')",
     "rare": _RARE,
     "sheets": f"({_RARE} OR {_TELLING_ROLLS})",
     "sessions": "place = 0",

@@ -83,7 +83,7 @@ class Projections:
         self._pin(self.log.last_id())
         for runner in self._runners:
             runner.restart()
-        story = self.stories[False].entries()
+        story = map(self.stories[True].redactor.meet, self.stories[False].entries())
         while batch := list(islice(story, PAGE)):
             self.follow(batch, [])
             progress(len(batch))

@@ -25,12 +25,13 @@ class Story:
         self.redactor = Redactor(partial(log.latest, known=now))
 
     def entries(self, after: Position = START, upto: Position = END, scope: str = "all") -> Iterator[Entry]:
-        if self.known < self.now:  # do not wade through all that was logged later
+        if not (is_latest := self.known == self.now):  # do not wade through all that was logged later
             openings = "SELECT max(session) FROM events INDEXED BY events_sessions WHERE place = 0 AND id <= ?"
             upto = min(upto, (self.log.database.value(openings, (self.known,)), self.known))
         while True:
             page = self._page(after, upto, scope, "ASC", PAGE)
-            yield from self.seen(parse(page))
+            entries = parse(page)
+            yield from self.seen(map(self.redactor.meet, entries) if is_latest and scope != "rolls" else entries)
             if len(page) < PAGE:
                 return
             after = next(parse(page[-1:])).position

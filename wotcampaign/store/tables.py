@@ -56,8 +56,8 @@ def write_tallies(database: Database, tally: Tally, keys: Iterable[tuple[str, st
 
 
 def _roll_row(entry: Entry, roll: Roll) -> tuple[Any, ...]:
-    automatic, modifier = roll.automatic, sum([modifier.value for modifier in roll.modifiers])
-    dice = "{}{}{}{}{}".format(*roll.dice) if roll.dice and not automatic else None
+    automatic, modifier = roll.automatic, roll.modifier
+    dice = "%d%d%d%d%d" % roll.dice if roll.dice and not automatic else None  # noqa: UP031
     return (
         entry.origin, entry.session, entry.at, roll.character, roll.npc, roll.trait, *_rating_columns(roll.rating),
         modifier, roll.difficulty, roll.source, dice, roll.total, roll.margin, roll.ruling or roll.outcome, roll.omen,

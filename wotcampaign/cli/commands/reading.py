@@ -71,8 +71,8 @@ def replay(
     file: "CampaignFile", session: tuple[int, int] | None, character: str | None, step: bool, gm: bool, as_json: bool
 ) -> None:
     """Retell the campaign for the players, with each sheet change."""
-    from wotcampaign.cli.moments import show_moment
-    from wotcampaign.cli.sheets import show_sheet
+    from wotcampaign.cli.moments import moment_lines
+    from wotcampaign.cli.sheets import sheet_lines
 
     view = file.view(players=not gm)
     moments, names = view.log(session, character), view.state().sheets.characters
@@ -81,19 +81,19 @@ def replay(
     step = step and sys.stdin.isatty()
     if step:
         say(paint("Any key goes on; q stops.", "faint"), err=True)
-    for number, told in groupby(moments, lambda moment: moment.session):
-        changed = set()
-        for moment in told:
-            show_moment(moment, fanfare=True)
-            changed |= {moment.character} if moment.changes else set()
-            if step and click.getchar() in "qQ":
+    states = view.states(session)
+    for number, group in groupby(moments, lambda moment: moment.session):
+        told = list(group)
+        for moment in told if step else ():
+            say(moment_lines(moment, fanfare=True))
+            if click.getchar() in "qQ":
                 return None
-        state = view.state(session=number)
-        if sheets := [who for who in state.characters if names[who.id].name in changed]:
-            say(paint(f"\nSheets after session {number}", "faint"))
-        for who in sheets:
-            show_sheet(state, who)
-        say()
+        lines = [] if step else [moment_lines(moment, fanfare=True) for moment in told]
+        state = next(state for state in states if state.sheets.session == number)
+        changed = {moment.character for moment in told if moment.changes}
+        if sheets := [sheet_lines(state, who) for who in state.characters if names[who.id].name in changed]:
+            lines += [paint(f"\nSheets after session {number}", "faint"), *sheets]
+        say("\n".join([*lines, ""]))
 
 
 @click.command()

@@ -1,0 +1,67 @@
+"""Whole commands beside the first release: the same campaigns, the same run, taking turns."""
+
+import compileall
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tarfile
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+from benchmarks.timing import in_turn, ms, process
+
+RELEASE = "34b46e2"
+ROOT = Path(__file__).parent.parent
+HEADER = ("Command", "Campaign", "0.1.0", "Now", "Times as fast")
+BUILD = "import sys, pathlib, benchmarks.campaigns as c; c.build(pathlib.Path('long.wot'), {}, c.Shape(seed=6))"
+LONG = ("log", "replay", "export --gm -o rolls.csv", "export -o log.jsonl", "rebuild", "verify")
+SHORT = ("roll Mara Climbing 30", "recap 3", "note A word.", "undo", "state", "stats", "log --last 20", "search bell")
+
+
+class Version:
+    def __init__(self, source: Path, folder: Path) -> None:
+        compileall.compile_dir(source / "wotcampaign", quiet=1)
+        self.folder, self.environment = folder, os.environ | {"PYTHONPATH": str(source)}
+        folder.mkdir()
+
+    def python(self, *arguments: str, stdin: str = "") -> None:
+        how = {"cwd": self.folder, "env": self.environment, "capture_output": True, "text": True}
+        subprocess.run([sys.executable, *arguments], input=stdin, check=True, **how)
+
+    def play(self, file: str, script: str) -> None:
+        self.python("-m", "wotcampaign", "-c", file, "play", stdin=script)
+
+    def time(self, file: str, line: str) -> float:
+        command = [sys.executable, "-m", "wotcampaign", "-c", file, *shlex.split(line)]
+        return process(command, self.folder, self.environment)[0]
+
+
+def rows(folder: Path, rolls: int) -> Iterator[tuple[str, ...]]:
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
+    tarfile.open(fileobj=BytesIO(archive)).extractall(folder / "release", filter="data")
+    both = old, new = Version(folder / "release", folder / "old"), Version(ROOT, folder / "new")
+    old.python("-c", BUILD.format(rolls))
+    shutil.copy(old.folder / "long.wot", new.folder)
+    new.play("long.wot", "rebuild")  # the migration is not what is timed
+    sample, long = "mountains-of-mist.wot", f"{rolls:,} rolls"
+    for version in both:
+        version.play(sample, (ROOT / "tests/released/mountains-of-mist.txt").read_text("utf-8") + "session start")
+
+    def row(line: str, file: str, runs: int, name: str = "") -> tuple[str, ...]:
+        was, now = in_turn(runs, *(partial(version.time, file, line) for version in both))
+        return name or f"`{line}`", "a sample" if file == sample else long, ms(was), ms(now), f"{was / now:.2f}"
+
+    yield from (row(line, sample, 15) for line in SHORT)
+    yield from (row(line, "long.wot", 1) for line in LONG)
+    shutil.copy(old.folder / "rolls.csv", new.folder)
+    for version in both:
+        version.play("empty.wot", "init empty.wot --rules wot")
+    yield row("import rolls.csv", "empty.wot", 1)
+    yield row("chronicle", "long.wot", 1, "`chronicle`, from nothing")
+    for version in both:
+        version.play("long.wot", "session start\ncall Sword 30\n" + "roll party\n" * 10)
+    yield row("chronicle", "long.wot", 1, "`chronicle` again, after one more session")
