@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Name parts to run only those: release, peer, commands, api, shapes, live."""
+"""Prints the tables of docs/performance.md. To run only some, name them: release, peer, commands, api, shapes, live."""
 
 import compileall
 import os

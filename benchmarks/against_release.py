@@ -42,7 +42,8 @@ class Version:
 
 def rows(folder: Path, rolls: int) -> Iterator[tuple[str, ...]]:
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
-    tarfile.open(fileobj=BytesIO(archive)).extractall(folder / "release", filter="data")
+    with tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(folder / "release", filter="data")
     both = old, new = Version(folder / "release", folder / "old"), Version(ROOT, folder / "new")
     old.python("-c", BUILD.format(rolls))
     shutil.copy(old.folder / "long.wot", new.folder)

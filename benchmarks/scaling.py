@@ -13,7 +13,8 @@ from benchmarks.sources import write_sources
 from benchmarks.timing import in_turn, ms, process, timed, verdict
 from wotcampaign import Campaign
 
-# {middle} is an event half way through the log, {first} and {recent} the first roll and the last, and {n} a new number on each run.
+# {middle} is an event half way through the log, {first} and {recent} the first roll and the last,
+# and {n} a new number on each run.
 EVERYDAY = (
     "roll 'Hero 1' Sword 30",
     "undo",

@@ -5,6 +5,8 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
+from types import ModuleType
 
 import click
 
@@ -12,12 +14,25 @@ from wotcampaign.cli.errors import report_error
 from wotcampaign.cli.root import wot
 
 
+class _NoPlugins(ModuleType):
+    """Stands in for pydantic's loader of plugins, whose imports are a tenth of a roll's time even with plugins off."""
+
+    NAME = "pydantic.plugin._loader"
+    get_plugins = tuple
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        sys.modules.pop(self.NAME, None)  # a later pydantic wants more of it, and gets the real one
+        return getattr(import_module(self.NAME), name)
+
+
 def main() -> None:
     # Start-up is most of a command's time. Spare it the collector's passes over freshly imported modules,
     # on the way in and on the way out, and pydantic's search of every installed package for plugins.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    sys.modules.setdefault(_NoPlugins.NAME, _NoPlugins(_NoPlugins.NAME))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a reply must not fail after its roll is saved
