@@ -1,8 +1,10 @@
 """Reading users' files, and writing files that appear whole or not at all."""
 
 import os
+import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -74,15 +76,20 @@ def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Pa
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         _check_target(path, replace)
-        draft.replace(path)
+        _move(draft, path)
         _sync_folder(path.parent)
     except OSError as error:
-        raise CampaignError(
-            f"Cannot write {path}: {error.strerror}.", "Check that the folder exists, is writable and has room."
-        ) from error
+        raise CampaignError(f"Cannot write {path}: {error.strerror}.", advice_for(error)) from error
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def advice_for(error: OSError) -> str:
+    """What to do about a write that failed."""
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        return "If another program has it open, close it there. Or choose a folder that you can write to."
+    return "Check that the folder exists, is writable and has room."
 
 
 def refuse_strangers(path: Path, *marks: bytes) -> None:
@@ -101,14 +108,37 @@ def refuse_strangers(path: Path, *marks: bytes) -> None:
             )
 
 
+def _move(draft: Path, path: Path) -> None:
+    """Windows moves no open file, and a virus scanner or a sync program opens each new one for a moment."""
+    for _ in range(10 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.1)
+    draft.replace(path)
+
+
+def _check_name(path: Path) -> None:
+    """Windows would take NUL for a device, drop a last full stop, and hide `Book 2: Mist` inside a file `Book 2`."""
+    if sys.platform == "win32":
+        from pathvalidate import is_valid_filename
+
+        if path.name and not is_valid_filename(path.name, "windows"):
+            raise CampaignError(
+                f"Windows cannot have a file named {path.name}",
+                'Leave out < > : " | ? * and a full stop at the end, and avoid names such as CON, AUX and NUL.',
+            )
+
+
 def _check_target(path: Path, replace: bool) -> None:
+    _check_name(path)
     if os.path.lexists(path) and not (replace and path.is_file()):
         raise CampaignError(f"{path} already exists.", "Choose another name.")
     if not replace and os.path.lexists(journal := f"{path}-journal"):  # SQLite would play it into the new file
         raise CampaignError(f"{journal} was left by an earlier campaign of that name.", "Choose another name.")
     # A campaign may go by any name, so look inside. Never call this while a transaction is open:
     # closing any handle on a database drops SQLite's locks on it.
-    if replace and (path.name.endswith((".wot", ".wot-journal")) or _is_database(path)):
+    if replace and (path.name.lower().endswith((".wot", ".wot-journal")) or _is_database(path)):
         raise CampaignError(f"{path} is a campaign's file name, and is never overwritten.", "Choose another name.")
 
 

@@ -23,7 +23,7 @@ def console(mist):
         env=environment,
         encoding="utf-8",
         timeout=30,
-        dimensions=(30, 100),
+        dimensions=(30, 400),  # so that no reply is broken where a test looks for words
     )
     child.delaybeforesend = None
     ready(child)

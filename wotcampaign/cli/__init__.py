@@ -33,12 +33,18 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     sys.modules.setdefault(_NoPlugins.NAME, _NoPlugins(_NoPlugins.NAME))
+    words = sys.argv[1:]
+    if sys.platform == "win32":
+        from wotcampaign.cli import windows
+
+        windows.mend_streams()
+        words = windows.regrouped(words)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a reply must not fail after its roll is saved
     try:
-        # On Windows, click would otherwise expand * and ~ and % in the text of a note.
-        sys.exit(wot.main(prog_name="wot", standalone_mode=False, windows_expand_args=False))
+        # Left to find the words itself, click on Windows would expand * and ~ and % in the text of a note.
+        sys.exit(wot.main(words, prog_name="wot", standalone_mode=False))
     except click.Abort:
         sys.exit(130)
     except Exception as error:

@@ -1,12 +1,27 @@
 """What the commands that only the terminal has share."""
 
+import sys
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from wotcampaign.commands.options import Function, as_json
 
+
+class UserPath(click.Path):
+    """Windows' shells and the console leave `~` to the program. And `"my site\\"` arrives as `my site"`."""
+
+    def __init__(self, **checks: Any) -> None:
+        super().__init__(readable=False, path_type=Path, **checks)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(str(value).rstrip('"') if sys.platform == "win32" else value)
+        return super().convert(path.expanduser() if path.parts[:1] == ("~",) else path, param, ctx)
+
+
+PATH = UserPath()
 replace = click.option("--replace", is_flag=True, help="Write over a file that this program did not write.")
 
 

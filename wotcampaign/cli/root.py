@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from wotcampaign.cli.options import PATH
 from wotcampaign.cli.workspace import Workspace
 from wotcampaign.commands import Commands, declared_in
 from wotcampaign.commands.options import TIME
@@ -37,7 +38,7 @@ class Root(Commands):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         rest = super().parse_args(ctx, args)
         if ctx.obj is None:  # `play` brings its own, which stays open from line to line
-            ctx.obj = Workspace(ctx.params["campaign"] and ctx.params["campaign"].expanduser())
+            ctx.obj = Workspace(ctx.params["campaign"])
             ctx.call_on_close(ctx.obj.close)
         return rest
 
@@ -72,7 +73,7 @@ class Root(Commands):
     "--campaign",
     metavar="FILE",
     envvar="WOTCAMPAIGN",
-    type=click.Path(readable=False, path_type=Path),
+    type=PATH,
     help="The campaign. Default: $WOTCAMPAIGN, else the only *.wot here.",
 )
 @click.option("--when", type=TIME, help='Date the events, such as "2026-03-01 19:30". Default: now.')

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wotcampaign.cli.options import with_file
+from wotcampaign.cli.options import PATH, with_file
 from wotcampaign.cli.output import paint, print_json, progress, say
 from wotcampaign.commands import options
 from wotcampaign.text import counted, listed
@@ -21,7 +21,7 @@ def _choice(*values: str) -> click.Choice[str]:
 
 
 @click.command("import")
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
 @click.option(
     "--as", "speakers", metavar="SPEAKER=NAME", multiple=True, help="Give a speaker's rolls to a character. Remembered."
@@ -68,8 +68,7 @@ def import_(file: "CampaignFile", paths: tuple[Path, ...], dry_run: bool, as_jso
 
 
 def _expanded(paths: tuple[Path, ...]) -> list[Path]:
-    """Windows' shells leave `~` and `*.csv` to the program."""
-    paths = tuple(path.expanduser() for path in paths)
+    """Windows' shells leave `*.csv` to the program."""
     return [
         found for path in paths for found in ([] if path.exists() else sorted(path.parent.glob(path.name))) or [path]
     ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wotcampaign import files
-from wotcampaign.cli.options import with_file, with_view
+from wotcampaign.cli.options import PATH, with_file, with_view
 from wotcampaign.cli.output import paint, print_json, print_json_array, print_table, say
 from wotcampaign.commands import options
 from wotcampaign.commands.character import character
@@ -43,7 +43,7 @@ def show(view: "View", name: tuple[str, ...], as_json: bool) -> None:
 
 
 @character.command("import")
-@click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
+@click.argument("path", metavar="FILE", type=PATH)
 @click.option("--dry-run", is_flag=True, help="Show what would be logged, and write nothing.")
 @click.option(
     "--column",
@@ -70,7 +70,7 @@ def import_characters(file: "CampaignFile", path: Path, dry_run: bool, as_json: 
     from wotcampaign.cli.replies import show_receipt
 
     with file.transaction(dry_run=dry_run) as tx:
-        receipt = sheets.import_characters(tx, path.expanduser(), **given)
+        receipt = sheets.import_characters(tx, path, **given)
     if as_json:
         return print_json(receipt.json() | {"dry_run": dry_run})
     show_receipt(receipt._replace(heading="Would log" * (dry_run and bool(receipt.moments))))
@@ -148,7 +148,7 @@ def list_prep(file: "CampaignFile", as_json: bool) -> None:
 
 
 @prep.command("load")
-@click.argument("path", metavar="FILE", type=click.Path(readable=False, path_type=Path))
+@click.argument("path", metavar="FILE", type=PATH)
 @click.option("--replace", is_flag=True, help="Drop the lines that are prepared now.")
 @with_file
 def load_prep(file: "CampaignFile", path: Path, replace: bool, as_json: bool) -> None:
@@ -156,7 +156,7 @@ def load_prep(file: "CampaignFile", path: Path, replace: bool, as_json: bool) ->
     from wotcampaign.cli.replies import show_receipt
     from wotcampaign.commands import preparing
 
-    text = files.read_text(path.expanduser())
+    text = files.read_text(path)
     with file.transaction() as tx:
         receipt = preparing.load(tx, text, replace)
     if as_json:

@@ -1,26 +1,30 @@
 """Running an evening: in a console, from a script, or in a browser."""
 
 import sys
+from contextlib import nullcontext
+from pathlib import Path
 from threading import Thread
 
 import click
 
+from wotcampaign.cli.options import PATH
 from wotcampaign.cli.output import paint, say
 from wotcampaign.cli.workspace import Workspace
 from wotcampaign.errors import CampaignError
 
 
 @click.command()
+@click.argument("script", type=PATH, required=False)
 @click.pass_context
-def play(context: click.Context) -> None:
-    """Run the evening in a console, or run a script from stdin.
+def play(context: click.Context, script: Path | None) -> None:
+    """Run the evening in a console, or a script from a file or stdin.
 
     Each line is a command without the leading `wot`, or a character and their dice: `mara climb 30 65211`.
     A script stops at its first bad line; the lines before it are kept.
     """
     root, workspace = context.find_root().command, context.obj
     assert isinstance(root, click.Group)
-    if sys.stdin.isatty():
+    if script is None and sys.stdin.isatty():
         from wotcampaign.cli.play.console import run_console
 
         run_console(root, workspace)
@@ -28,7 +32,9 @@ def play(context: click.Context) -> None:
         from wotcampaign import files
         from wotcampaign.cli.play.evening import run_script
 
-        run_script(root, workspace, files.decode(files.read_limited(sys.stdin.buffer, "The script"), "The script"))
+        with script.open("rb") if script else nullcontext(sys.stdin.buffer) as stream:
+            text = files.decode(files.read_limited(stream, "The script"), "The script")
+        run_script(root, workspace, text)
 
 
 @click.command()

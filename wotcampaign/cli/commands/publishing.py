@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wotcampaign.cli.options import replace, with_file
+from wotcampaign.cli.options import PATH, replace, with_file
 from wotcampaign.cli.output import paint, print_json, program, progress, say
 from wotcampaign.commands import options
 from wotcampaign.errors import CampaignError, Remedy
@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from wotcampaign.app.file import CampaignFile
 
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".png", ".jpg", ".jpeg", ".csv", ".xlsx", ".json")
-_PATH = click.Path(readable=False, path_type=Path)
 _templates = click.option(
-    "--templates", metavar="DIR", type=_PATH, help="Templates to use in place of the built-in ones."
+    "--templates", metavar="DIR", type=PATH, help="Templates to use in place of the built-in ones."
 )
 
 
@@ -34,7 +33,7 @@ def _publishes(command: options.Function) -> options.Function:
 
 @click.command()
 @click.argument("session", type=int, required=False)
-@click.option("-o", "--output", metavar="FILE", type=_PATH, help="Default: session-N.html. A dash prints it.")
+@click.option("-o", "--output", metavar="FILE", type=PATH, help="Default: session-N.html. A dash prints it.")
 @click.option("--format", type=click.Choice(["html", "md"]), help="Default: md if FILE ends in .md, else html.")
 @replace
 @_publishes
@@ -74,7 +73,7 @@ def recap(
 
 
 @click.command()
-@click.option("-o", "--output", metavar="DIR", type=_PATH, help="Default: chronicle, or chronicle-gm.")
+@click.option("-o", "--output", metavar="DIR", type=PATH, help="Default: chronicle, or chronicle-gm.")
 @_publishes
 def chronicle(
     file: "CampaignFile", output: Path | None, gm: bool, templates: Path | None, open_it: bool, as_json: bool
@@ -93,7 +92,7 @@ def chronicle(
 
 @click.command()
 @click.argument("session", type=int, required=False)
-@click.option("-o", "--output", metavar="DIR", type=_PATH, default=".", help="Default: this folder.")
+@click.option("-o", "--output", metavar="DIR", type=PATH, default=".", help="Default: this folder.")
 @click.option("--discord", metavar="URL", help="Post them through this webhook, and remember it.")
 @click.option("--post", is_flag=True, help="Post them through the webhook that is remembered.")
 @click.option("--again", is_flag=True, help="Post them, though the last try got no answer and may have arrived.")

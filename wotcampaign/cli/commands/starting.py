@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign import files
-from wotcampaign.cli.options import with_file
+from wotcampaign.cli.options import PATH, UserPath, with_file
 from wotcampaign.cli.output import paint, print_json, print_table, say
 from wotcampaign.cli.workspace import Workspace
 from wotcampaign.commands import options
 from wotcampaign.commands.rules import rules
-from wotcampaign.text import listed, visible
+from wotcampaign.text import as_word, listed, visible
 
 if TYPE_CHECKING:
     from wotcampaign.app.file import CampaignFile
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path), default="demo")
+@click.argument("folder", metavar="[DIR]", type=UserPath(file_okay=False), default="demo")
 @options.as_json
 def demo(folder: Path, as_json: bool) -> None:
     """Build the sample campaigns and their recaps."""
@@ -34,15 +34,15 @@ def demo(folder: Path, as_json: bool) -> None:
         say(f"{paint(sample['name'], 'strong')} ({sample['rules']} rules, {sample['rolls']} rolls)")
         say(paint(f"  Open a recap:        {sample['recaps'][-1]}"))
         say(paint(f"  Open the chronicle:  {sample['chronicle']}"))
-        say(paint(f"  Try the commands:    wot -c {sample['file']} stats"))
+        say(paint(f"  Try the commands:    wot -c {as_word(sample['file'])} stats"))
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=PATH)
 @click.option("--name", type=options.PROSE, help="The campaign's title. Default: the file's name.")
 @click.option("--rules", metavar="RULES", help=f"{listed(files.games(), 'or')}; or a TOML file of your own rules.")
 @click.option("--domains", metavar="A,B,...", help="Your own domains, for rules that have them.")
-@click.option("--from", "log", metavar="LOG", type=click.Path(path_type=Path), help="Restore a JSONL export instead.")
+@click.option("--from", "log", metavar="LOG", type=PATH, help="Restore a JSONL export instead.")
 @click.option("--rechain", is_flag=True, help="With --from: accept a log that you mended by hand.")
 @options.as_json
 @click.pass_obj
@@ -77,7 +77,7 @@ def init(
         return
     say(paint(f"{'Restored' if log else 'Started'} {sheets.name} in {file}, under the {sheets.ruleset.title} rules."))
     if not log:
-        program = "wot" if file.suffix == ".wot" and file.parent == Path() else f"wot -c {file}"
+        program = "wot" if file.suffix == ".wot" and file.parent == Path() else f"wot -c {as_word(str(file))}"
         say(paint(f"Next: {program} character add NAME {sheets.example_trait}, then: {program} play", "faint"))
 
 
@@ -119,7 +119,7 @@ def show_rules(file: "CampaignFile", as_json: bool) -> None:
 
 
 @rules.command("export")
-@click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Default: standard output.")
+@click.option("-o", "--output", metavar="FILE", type=PATH, help="Default: standard output.")
 @click.option("--rules", "game", metavar="RULES", help=f"{listed(files.games(), 'or')}. Default: the campaign's.")
 @options.as_json
 @click.pass_obj

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wotcampaign.cli.options import replace, with_file
+from wotcampaign.cli.options import PATH, replace, with_file
 from wotcampaign.cli.output import paint, print_json, program, progress, say
 from wotcampaign.errors import Remedy
 from wotcampaign.text import counted, listed, visible
@@ -28,7 +28,7 @@ def _report(as_json: bool, words: str, **facts: object) -> None:
     type=click.Choice(["jsonl", "csv"], case_sensitive=False),
     help="Default: csv for a .csv file, else jsonl.",
 )
-@click.option("-o", "--output", metavar="FILE", type=click.Path(path_type=Path), help="Default: standard output.")
+@click.option("-o", "--output", metavar="FILE", type=PATH, help="Default: standard output.")
 @click.option("--gm", is_flag=True, help="Include secrets in the CSV.")
 @replace
 @with_file
@@ -62,7 +62,7 @@ def export(
 
 
 @click.command()
-@click.argument("copy", metavar="FILE", type=click.Path(path_type=Path))
+@click.argument("copy", metavar="FILE", type=PATH)
 @with_file
 def backup(file: "CampaignFile", copy: Path, as_json: bool) -> None:
     """Write a checked copy of the campaign to a new file."""
@@ -73,7 +73,7 @@ def backup(file: "CampaignFile", copy: Path, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("other", type=click.Path(path_type=Path))
+@click.argument("other", type=PATH)
 @click.option("--take", metavar="[ID=]COPY", multiple=True, help="Settle conflicts, or one of them: this or other.")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
 @with_file
@@ -84,7 +84,7 @@ def merge(file: "CampaignFile", other: Path, take: tuple[str, ...], dry_run: boo
     """
     from wotcampaign.app.merging.run import merge
 
-    report = merge(file, other.expanduser(), take=take, dry_run=dry_run)
+    report = merge(file, other, take=take, dry_run=dry_run)
     if as_json:
         return print_json(report.json() | {"dry_run": dry_run})
     counts = {"roll": report.rolls, "other event": report.added - report.rolls, "correction": report.corrected}

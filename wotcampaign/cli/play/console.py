@@ -25,7 +25,7 @@ from wotcampaign.text import counted, visible
 
 def run_console(root: click.Group, workspace: Workspace) -> None:
     evening, sheets = Evening(root, workspace), workspace.file.history().now
-    say(f"{paint(sheets.name, 'strong')} · {paint(sheets.ruleset.title)} rules · type help to see how, Ctrl-D to leave")
+    say(f"{paint(sheets.name, 'strong')} · {paint(sheets.ruleset.title)} rules · type help to see how, quit to leave")
     # History stays in memory: a file of typed lines would be a second copy of the GM's secrets.
     prompt: PromptSession[str] = PromptSession(
         "wot> ",

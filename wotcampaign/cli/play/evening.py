@@ -44,7 +44,7 @@ Looking
 
 Where a line could mean several things, you are asked: press a number.
 help COMMAND explains one, and help all lists them. Tab completes.
-Ctrl-C clears the line; Ctrl-D leaves. Everything is saved as you go."""
+Ctrl-C clears the line; quit leaves. Everything is saved as you go."""
 
 
 class Evening:
