@@ -153,6 +153,7 @@ def test_the_faces_of_a_veiled_roll_tell_its_omen(vale, setting, omens):
     vale.roll("Ysolde", "Mind", 11, dice="11111")
     story = page(vale).css_first("#story")
     assert words(story, ".omen-name") == omens
+    assert words(page(vale), ".gist") == ["2 rolls, with 0 successes and 1 veiled result."]
     assert words(story, ".verdict")[0] == "Result veiled"
     assert [len(card.css(".tag")) for card in story.css(".omen")] == [1, 0][: len(omens)]  # only one is the first
 

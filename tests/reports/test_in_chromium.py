@@ -38,7 +38,7 @@ def scrub(page, step):
 
 def test_every_page_fits_a_phone_asks_for_nothing_and_links_only_to_what_exists(site, hostile, visit):
     for folder in (site[0], hostile):
-        targets, links, seen = set(), set(), visit("about:blank")
+        targets, links, seen = set(), set(), visit("about:blank", {"width": 320, "height": 640})
         for path in folder.glob("*.html"):
             seen.page.goto(path.as_uri())
             seen.page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")

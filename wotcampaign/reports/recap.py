@@ -44,6 +44,7 @@ def gist(chapter: Chapter) -> str:
     parts = [f"{counted(len(scenes), 'scene')}: {listed(scenes, most=6)}"] if scenes else []
     parts += [moment.text for moment in told if moment.type == "status_changed"][:3]
     if (table := chapter.figures.table).rolls:
-        successes = f", with {counted(table.told_successes, 'success', 'successes')}" * bool(table.line.outcomes)
-        parts.append(counted(table.rolls, "roll") + successes)
+        known = [counted(table.told_successes, "success", "successes")] if table.line.outcomes else []
+        known += [counted(table.line.veiled, "veiled result")] if table.line.veiled else []
+        parts.append(counted(table.rolls, "roll") + f", with {listed(known)}" * bool(known))
     return " ".join(part if part.endswith(tuple(".!?…")) else f"{part}." for part in parts)

@@ -1,10 +1,10 @@
 """The Jinja environment that every page, and the live table, is drawn with."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -55,7 +55,7 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         change=change_words,
         date=long_date,
     )
-    jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in)
+    jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in, remembered=remembered)
     return jinja
 
 
@@ -78,6 +78,12 @@ def drawing(overrides: Path | str | None, *, markdown: bool = False) -> Iterator
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
         where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else f"in {overrides}"
         raise CampaignError(f"The template {where} failed: {error}", "Correct it, or leave out --templates.") from error
+
+
+def remembered(macro: Callable[[Any], str]) -> Callable[[Any], str]:
+    """For art that is drawn again and again from the same one value."""
+    recall = lru_cache(maxsize=8192)(macro)
+    return lambda value: macro(value) if isinstance(value, list) else recall(value)
 
 
 def signed(number: float) -> str:

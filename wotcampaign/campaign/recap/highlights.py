@@ -66,9 +66,10 @@ def one_in(roll: RollView) -> str | None:
         return None
     if roll.rarity <= RARE:
         return f"1 in {THROWS / roll.rarity:,.0f}"
+    if roll.tone not in ("critical", "catastrophe"):
+        return None
     chance = Fraction(roll.rarity, THROWS).limit_denominator(5)
-    extreme = roll.outcome and roll.outcome.tone in ("critical", "catastrophe")
-    return f"{chance.numerator} in {chance.denominator}" if extreme and chance < 1 else None
+    return f"{chance.numerator} in {chance.denominator}" if chance < 1 else None
 
 
 def candidates(moments: Iterable[Moment]) -> list[Highlight]:
