@@ -166,7 +166,8 @@ def test_one_file_imported_into_both_copies_counts_once(parted, wot):
 
 def test_only_a_sound_copy_of_this_campaign_is_taken(parted, wot):
     wot("init vale --name Vale --rules wot")
-    assert "vale is another campaign, Vale" in wot.fails("merge vale")
+    assert "vale.wot is another campaign, Vale" in wot.fails("-c mist merge vale.wot")
+    Path("vale.wot").unlink()
     assert "no campaign file missing" in wot.fails("merge missing")
     assert "Did you mean mist.wot?" in wot.fails("merge mist")
     parted([], ["note The cook sings"])

@@ -87,6 +87,12 @@ def test_a_mistyped_name_creates_no_file(wot):
     assert not list(Path().iterdir())
 
 
+def test_a_campaign_named_without_its_ending_is_found_again(wot):
+    assert "in ford.wot" in wot("init ford --rules wot")
+    wot("character add Mara")
+    assert "Mara" in wot("-c ford character list")
+
+
 def test_a_newer_format_is_not_written_and_can_still_be_got_out(played, sql, wot):
     sql("PRAGMA user_version = 3")
     for command in ("note Hello", "undo", "rebuild", "verify", "state"):

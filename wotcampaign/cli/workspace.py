@@ -30,7 +30,7 @@ class Workspace:
         if self._file is None:
             from wotcampaign.app.file import CampaignFile
 
-            self._file = CampaignFile.open(self.path or _only_campaign())
+            self._file = CampaignFile.open(campaign_file(self.path) if self.path else _only_campaign())
             self._file.clock = lambda: self.when or datetime.now().astimezone()
             self._file.on_migration = lambda news: say(paint(news, "faint"), err=True)
             self._opened = self._warned = self._file.log.last_id() if self.in_play else 0
@@ -89,6 +89,11 @@ class Workspace:
             self._warned = last
             raise overtaken(history, foreign[0], verb)
         return last
+
+
+def campaign_file(typed: Path) -> Path:
+    """`ford` is ford.wot, which commands find by themselves, and which Windows shows as `ford`."""
+    return typed if typed.suffix or typed.is_file() or not typed.name else typed.with_suffix(".wot")
 
 
 def _only_campaign() -> Path:

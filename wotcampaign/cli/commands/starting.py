@@ -8,7 +8,7 @@ import click
 from wotcampaign import files
 from wotcampaign.cli.options import PATH, UserPath, with_file
 from wotcampaign.cli.output import paint, print_json, print_table, say
-from wotcampaign.cli.workspace import Workspace
+from wotcampaign.cli.workspace import Workspace, campaign_file
 from wotcampaign.commands import options
 from wotcampaign.commands.rules import rules
 from wotcampaign.text import as_word, listed, visible
@@ -61,6 +61,7 @@ def init(
 
     if log and (name or rules or domains):
         raise click.UsageError("With --from, the name, rules and domains come from the log.")
+    file = campaign_file(file)
     if log:
         upkeep.restore(file, log, rechain)
     elif rules:
