@@ -1,8 +1,10 @@
 import json
 import shlex
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 from io import BytesIO, TextIOWrapper
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -63,6 +65,18 @@ def wot(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("WOTCAMPAIGN", raising=False)
     return Shell(capsys, monkeypatch)
+
+
+@pytest.fixture
+def link():
+    """Make a symbolic link. Windows lets few users do that, and Wine only says that it has."""
+
+    def make(name, target):
+        with suppress(OSError):
+            Path(name).symlink_to(target)
+        return Path(name).is_symlink()
+
+    return make
 
 
 def start(path, name, rules, sheets):

@@ -203,10 +203,10 @@ def test_a_misplaced_word_gets_advice(wot, mist, command, advice):
     assert advice in wot.fails(command, status=2)
 
 
-def test_output_goes_through_a_link_but_never_into_a_campaign(wot, mist):
+def test_output_goes_through_a_link_but_never_into_a_campaign(wot, mist, link):
     Path("latest.html").write_text("old")
-    Path("link.html").symlink_to("latest.html")
-    Path("trap.html").symlink_to("mist.wot")
+    if not (link("link.html", "latest.html") and link("trap.html", "mist.wot")):
+        pytest.skip("needs symbolic links")
     wot("recap -o link.html --replace")
     assert Path("link.html").is_symlink()
     assert "The old tower" in Path("latest.html").read_text("utf-8")

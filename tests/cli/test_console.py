@@ -16,6 +16,8 @@ from wotcampaign.cli.workspace import Workspace
 
 @pytest.fixture
 def console(mist):
+    if sys.platform == "win32":
+        pytest.skip("needs a POSIX pseudo-terminal")
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "COLUMNS": "200"}
     child = pexpect.spawn(
         sys.executable,

@@ -90,12 +90,12 @@ def test_a_damaged_event_is_recovered_as_verify_says(played, sql, wot):
         "init {} --from log.jsonl",
     ],
 )
-def test_no_command_writes_over_a_campaign(log, played, wot, command):
+def test_no_command_writes_over_a_campaign(log, played, wot, link, command):
     played.backup("plain.html")
-    Path("link.csv").symlink_to("mist.wot")
+    links = ["link.csv"] if link("link.csv", "mist.wot") else []
     Path("broken.wot").write_bytes(b"\0" * 100)
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    for target in ("mist.wot", "./plain.html", "link.csv", "broken.wot"):
+    for target in ("mist.wot", "./plain.html", "broken.wot", *links):
         wot.fails(f"-c mist.wot {command.format(target)}")
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
