@@ -1,6 +1,7 @@
 """The console: a prompt with completion, history and a status line."""
 
 import os
+import sys
 from contextlib import suppress
 
 import click
@@ -24,6 +25,8 @@ from wotcampaign.text import counted, visible
 
 
 def run_console(root: click.Group, workspace: Workspace) -> None:
+    if sys.platform == "win32" and not sys.stdout.isatty():
+        raise CampaignError("The console cannot be drawn in a file or a pipe.", "Type wot play with nothing after it.")
     evening, sheets = Evening(root, workspace), workspace.file.history().now
     say(f"{paint(sheets.name, 'strong')} · {paint(sheets.ruleset.title)} rules · type help to see how, quit to leave")
     # History stays in memory: a file of typed lines would be a second copy of the GM's secrets.
