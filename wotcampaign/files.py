@@ -1,6 +1,8 @@
 """Reading users' files, and writing files that appear whole or not at all."""
 
+import codecs
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,6 +14,8 @@ from wotcampaign import limits
 from wotcampaign.errors import CampaignError, Remedy
 
 SQLITE_HEADER = b"SQLite format 3\0"
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "big5")
 
 
 def bundled(name: str) -> Path:
@@ -41,19 +45,27 @@ def decode(
     data: bytes, name: str, encoding: str | None = None, guessed: Callable[[str, str], object] = lambda page, text: None
 ) -> str:
     """Text as editors and spreadsheets save it. If a code page is guessed, `guessed` is told it, and the text."""
-    import chardetng_py
-    import webencodings
-
+    known = encoding or next((page for mark, page in _MARKS.items() if data.startswith(mark)), None)
     try:
-        if encoding:
-            return data.decode(encoding).removeprefix("\ufeff")
-        # As a browser reads a page from a Western country: one accented name is too little to go by without that hint.
-        text, used = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True, tld=b"fr"), "strict")
+        if known:
+            return data.decode(known).removeprefix("\ufeff")
+        with suppress(UnicodeError):
+            return data.decode()
+        text = data.decode(page := _code_page(data))
     except (UnicodeError, LookupError):
         raise not_text(name, encoding) from None
-    if not used.name.startswith("utf"):
-        guessed(used.name, text)
-    return str(text)
+    guessed(page, text)
+    return text
+
+
+def _code_page(data: bytes) -> str:
+    """A few accents are too little to go by, and are taken as Western. A word in another script is enough."""
+    if not (word := re.search(rb"[\xc0-\xff]{3}|[\x80-\xff]{4}", data)):
+        return "cp1252"
+    import chardet
+
+    nearby = data[data.rfind(b"\n", 0, word.start()) + 1 :]
+    return chardet.detect(nearby, include_encodings=_CODE_PAGES, compat_names=False)["encoding"] or "cp1252"
 
 
 def not_text(name: str, encoding: str | None) -> CampaignError:

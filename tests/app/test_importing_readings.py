@@ -18,7 +18,7 @@ THROW = ("5d6+12", "65211", 27)
 
 def test_a_guessed_code_page_is_named_beside_its_names(wot, mist):
     Path("rolls.csv").write_bytes("who,dice\r\nTam,62663\r\nJosé,42465\r\nTam,12344\r\n".encode("cp1252"))
-    assert "read as windows-1252, which gives: José." in wot("import rolls.csv")
+    assert "read as cp1252, which gives: José." in wot("import rolls.csv")
     assert rolls(wot, "character") == ["Tam", "José", "Tam"]
 
 

@@ -187,7 +187,9 @@ def test_a_tiny_workbook_that_would_fill_the_memory_is_refused(read, tmp_path):
     [
         ("utf-8", "Иван 李 🎲 Zoë"),
         ("utf-16", "Иван Zoë"),
-        ("cp1252", "Zoë José Éowyn Søren al’Thor Niccolò Françoise Björn Muñoz Hélène"),
+        ("cp1252", "Zoë José Éowyn Søren al’Thor Niccolò Françoise Björn Muñoz Hélène Conceição “Café…”"),
+        ("cp1251", "Ольга Дмитрий"),
+        ("cp1253", "Γιώργος"),
     ],
 )
 def test_one_unusual_name_is_enough_to_tell_the_encoding(encoding, names):
