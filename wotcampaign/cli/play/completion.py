@@ -1,4 +1,4 @@
-"""Completing a line, from the commands' own parameters."""
+"""Tab, in the console."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,15 +7,9 @@ import click
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from wotcampaign.campaign.marks import leading_mark
-from wotcampaign.campaign.names import matches, starting_with
 from wotcampaign.cli.workspace import Workspace
-from wotcampaign.commands import options
-from wotcampaign.commands.orders import find_command
-from wotcampaign.commands.typed import split_command
+from wotcampaign.commands.completion import Completions
 from wotcampaign.errors import CampaignError
-from wotcampaign.lines.spellings import A_THROW
-from wotcampaign.lines.words import Word, options_of, split
 from wotcampaign.text import as_word, visible
 
 
@@ -24,47 +18,7 @@ class LineCompleter(Completer):
         self.root, self.workspace = root, workspace
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        text = document.text_before_cursor
-        typed = next((word.raw for word in split(text)[-1:] if word.end == len(text)), "")
         with suppress(CampaignError):
-            for choice in starting_with(
-                typed.strip('"'), dict.fromkeys(self._choices(text.removesuffix(typed), typed))
-            ):
+            completions = Completions(self.root, self.workspace.file.history(), "help", "quit")
+            for choice, typed in completions.of(document.text_before_cursor):
                 yield Completion(as_word(choice), -len(typed), display=visible(choice))
-
-    def _choices(self, line: str, typed: str) -> list[str]:
-        names, command, secret, rest = split_command(self.root, line)
-        if names == ["prep", "add"] or (names == ["prep"] and not rest):
-            return [
-                *([] if rest else ["list", "play", "edit", "move", "drop", "load"]),
-                *self._choices("secret " * secret + rest, typed),
-            ]
-        mark, rest = ("", rest) if names else leading_mark(rest)
-        words = split(rest)
-        secret = secret or bool(mark) or any(word.option == "--secret" for word in words)
-        if not names and not words:
-            commands = self.root.list_commands(click.Context(self.root))
-            return [*self._named(options.WHO, words, secret), *commands, "secret", "help", "quit"]
-        command = command if names else find_command(self.root, ["do"])[1]
-        if isinstance(command, click.Group):
-            return [] if words else list(command.commands)
-        flags = {name: flag for name, flag in options_of(command.params).items() if not flag.hidden}
-        if typed.startswith("-"):
-            return list(flags)
-        if words and (flag := flags.get(words[-1].raw)) and not flag.is_flag:
-            return self._named(flag.type, words, secret)
-        positional = [param for param in command.params if isinstance(param, click.Argument)]
-        if not positional or any(word.raw == "--note" for word in words) or (not names and A_THROW.search(rest)):
-            return []
-        kinds = [
-            positional[min(len(words), len(positional) - 1)].type,
-            *([] if names else [options.POOLS, options.ITEMS]),
-        ]
-        return [choice for kind in kinds for choice in self._named(kind, words, secret)]
-
-    def _named(self, kind: click.ParamType[object], words: list[Word], secret: bool) -> list[str]:
-        """Only a secret line, or one about a secret character, is completed from secret names."""
-        names = self.workspace.file.history().names(secret=secret).with_walk_ons()
-        found = matches(words[0].text, names.sheets.character_names()) if words else []
-        who = next((who for who in names.sheets.characters.values() if [who.name] == found), None)
-        return kind.choices(names, who) if isinstance(kind, options.Named) else [*getattr(kind, "choices", ())]
