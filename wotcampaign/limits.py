@@ -3,6 +3,8 @@
 NAME = 100  # characters in a name or a trait
 TITLE = 200
 TEXT = 20_000  # characters in a note, a reason or a summary
+REMARK = 140  # characters that a player adds to a roll
+KIT = 100  # kinds of item, beyond which only the GM can add one
 NUMBER = 1_000_000_000  # either side of zero
 SESSION = 100_000
 COUNT = 100  # characters added at once

@@ -7,6 +7,7 @@ from itertools import count
 
 import httpx
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from wotcampaign import Campaign
 from wotcampaign.web.server import LiveServer
@@ -74,6 +75,15 @@ class Served:
         headers = {"Idempotency-Key": key or f"tap-{next(self.keys):08}", **dict(headers)}
         return self.http.post(f"{path}do/{action}", json=fields, headers=headers)
 
+    def line(self, text, **fields):
+        return self.do("GM", "line", line=text, **fields).json()
+
+    def read(self, seat, path, selector):
+        """The words of each element that matches."""
+        response = self.get(seat, path)
+        assert response.status_code == 200, response.text
+        return [" ".join(node.text(separator=" ").split()) for node in LexborHTMLParser(response.text).css(selector)]
+
     def do(self, seat, action, /, key=None, **fields):
         return self.post(self.seat(seat).path, action, fields, key)
 
@@ -114,3 +124,17 @@ def live(serve, mist):
     """Mountains of Mist, with Climbing 30 called."""
     mist.call("Climbing", 30)
     return serve(mist)
+
+
+@pytest.fixture
+def sit(visit):
+    """Open a seat, or one of its pages, in Chromium."""
+
+    def take_seat(live, name, *viewport, page="", **options):
+        seen = visit(live.url(name) + page, *viewport, reduced_motion="reduce", **options)
+        seen.page.set_default_timeout(15_000)
+        seen.page.on("dialog", lambda dialog: dialog.accept())
+        seen.page.wait_for_selector("#signal.live")
+        return seen
+
+    return take_seat

@@ -98,7 +98,7 @@ def test_a_tap_cannot_answer_a_call_that_replaced_the_one_on_the_screen(live, mi
 
 
 def test_with_no_call_a_player_rolls_only_where_the_rules_give_a_difficulty(serve, mist, vale):
-    assert "<form" not in serve(mist).get("Mara").text
+    assert serve(mist).read("Mara", "", "#stage form") == []
     assert serve(vale).do("Bran", "roll", trait="Body", difficulty="11", dice="65421").is_success
     assert story(vale) == ["Bran rolls Body (Trained) vs Standard T11: 15, success"]
 
@@ -139,7 +139,7 @@ def test_a_remedy_is_a_button_and_no_word_of_the_terminals_is_shown(live, mist):
 
 
 def test_the_gms_seat_has_every_command_that_logs_and_none_that_names_a_file(live, mist):
-    assert live.gm("amend", id="last", difficulty="25")["message"] == "Amended: Climbing vs 25"
+    assert live.gm("amend", ids="last", difficulty="25")["message"] == "Amended: Climbing vs 25"
     assert {live.do("GM", name).status_code for name in ("export", "backup", "init", "import", "character")} == {403}
 
 

@@ -1,35 +1,10 @@
-import pytest
+"""Several seats at once, in Chromium: the big screen, the connection, and old browsers."""
 
-from tests.browser import DESKTOP, browser, visit  # noqa: F401
+import re
 
-expect = pytest.importorskip("playwright.sync_api").expect
-TV = {"width": 1280, "height": 720}
-
-
-@pytest.fixture
-def sit(visit):  # noqa: F811
-    def take_seat(live, name, *viewport, **options):
-        seen = visit(live.url(name), *viewport, reduced_motion="reduce", **options)
-        expect(seen.page.locator("#signal")).to_have_text("Live")
-        return seen
-
-    return take_seat
-
-
-def submit(page, form, **fields):
-    form = page.get_by_role("form", name=form, exact=True)
-    for name, value in fields.items():
-        form.locator(f"[name={name}]").fill(value)
-    form.locator("button.primary").click()
-
-
-def tap_in(page, dice):
-    for face in dice:
-        page.get_by_role("button", name=face, exact=True).click()
-
-
-def rolls(campaign):
-    return [moment for moment in campaign.log() if moment.roll]
+from tests.browser import DESKTOP
+from tests.web.pages import TV, button, expect, form, rolls, submit, tap_in
+from wotcampaign.web.leaves import LEAVES
 
 
 def test_a_scene_with_a_gm_two_phones_and_a_tv(serve, sit, mist, wot):
@@ -45,12 +20,13 @@ def test_a_scene_with_a_gm_two_phones_and_a_tv(serve, sit, mist, wot):
         expect(page.locator(".call-name")).to_have_text("Climbing vs 30")
     expect(mara.locator(".prospect")).to_contain_text("50% to succeed")
 
-    gm.locator("textarea").fill("The watcher is a spy")  # half typed, while the rolls land
+    form(gm, "Note").locator("textarea").fill("The watcher is a spy")  # half typed, while the rolls land
     jain.get_by_role("button", name="Roll the dice").dblclick()
     tap_in(mara, "61")
     mara.get_by_role("button", name="Take one back").click()
     expect(mara.locator("#feed .roll")).to_have_count(1)
     tap_in(mara, "6666")
+    button(mara, "Send these dice").click()
     expect(tv.locator("#omen")).to_be_visible()
     for page in (tv, jain, mara):
         expect(page.locator("#omen")).to_contain_text("Guided by the Pattern")
@@ -61,11 +37,11 @@ def test_a_scene_with_a_gm_two_phones_and_a_tv(serve, sit, mist, wot):
     submit(gm, "Note")
     expect(gm.locator("#feed .secret")).to_contain_text("The watcher is a spy")
     gm.locator("#secret").uncheck()
-    gm.get_by_role("button", name="Mara: Health −1").click()
-    gm.get_by_role("button", name="Mara: Health −1").click()
+    gm.get_by_role("button", name="Mara: Health down").dblclick()
     expect(mara.locator("#sheet .pool")).to_contain_text("10/12")
     expect(gm.locator("#party")).to_contain_text("Health 10/12")
     gm.get_by_role("button", name="Undo").dblclick()
+    expect(gm.locator("#reply")).to_contain_text("That was a double tap, so it counted once.")
     expect(tv.locator("#party")).to_contain_text("11/12")
     assert [seat.errors for seat in seats] == [[]] * 4
 
@@ -85,71 +61,6 @@ def test_a_scene_with_a_gm_two_phones_and_a_tv(serve, sit, mist, wot):
     assert all(url.startswith(live.server.routes.address) for seat in seats for url in seat.requests)
 
 
-def test_a_phone_sleeps_loses_a_reply_meets_a_failure_and_is_revoked(live, sit, mist):
-    page = sit(live, "Mara").page
-    hidden = """hidden => {
-        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    page.evaluate(hidden, True)
-    live.gm("call", trait="Stealth", difficulty="25")
-    page.evaluate(hidden, False)
-    expect(page.locator(".call-name")).to_have_text("Stealth vs 25")
-
-    live.campaign._file.database.query("PRAGMA query_only=ON")
-    page.get_by_role("button", name="Roll the dice").click()
-    expect(page.locator("#reply")).to_contain_text("Failed. The roll could not be saved.")
-    live.campaign._file.database.query("PRAGMA query_only=OFF")
-
-    page.route("**/do/roll", lambda route: (route.fetch(), route.abort()))  # it lands, and the reply is lost
-    page.get_by_role("button", name="Roll the dice").click()
-    expect(page.locator("#reply")).to_contain_text("Not confirmed")
-    page.unroute("**/do/roll")
-    page.get_by_role("button", name="Try again").click()
-    expect(page.locator("#reply")).to_contain_text("Already logged")
-    assert len(rolls(mist)) == 1
-
-    live.gm("revoke", token=live.seat("Mara").token)
-    expect(page.locator("h1")).to_have_text("This link opens no seat.")
-
-
-def test_the_gm_seats_a_new_player_and_ends_the_session_on_a_phone(live, sit, mist):
-    seen = sit(live, "GM")
-    gm = seen.page
-    gm.on("dialog", lambda dialog: dialog.accept())
-    gm.get_by_text("Add a character").click()
-    submit(gm, "Add a character", name="Tam", traits="Climbing=9")
-    with gm.context.expect_page() as opened:
-        gm.get_by_role("link", name="Show code: Tam").click()
-    expect(opened.value.get_by_role("link")).to_have_text(live.url("Tam"))
-    opened.value.close()
-
-    submit(gm, "Call", trait="Climbin g", difficulty="20")
-    gm.get_by_role("button", name="Keep it as typed").click()
-    expect(gm.locator(".call-name")).to_have_text("Climbin g vs 20")
-    gm.get_by_role("button", name="Make secret").first.dblclick()
-    expect(gm.locator(".call.secret")).to_be_visible()
-
-    gm.locator("summary", has_text="Session").click()
-    gm.get_by_role("button", name="End session 1").click()
-    expect(gm.locator(".dateline")).to_contain_text("Ended")
-    gm.get_by_label("Tam is away").check()
-    submit(gm, "Start a session", title="Downriver")
-    expect(gm.locator("h1")).to_have_text("Downriver")
-    assert [who.name for who in mist._file.history().now.party] == ["Jain", "Mara"]
-    assert mist._file.history(players=True).sheets((1, 999)).calls[0].trait == "Climbing"
-
-    def after_the_stream_has_dropped(route):
-        with gm.expect_response(lambda response: response.status == 404):
-            reply = route.fetch()
-        route.fulfill(response=reply)
-
-    gm.route("**/do/revoke", after_the_stream_has_dropped)
-    gm.get_by_role("button", name="Revoke GM").click()
-    gm.wait_for_url(lambda url: url != seen.requests[0])
-    assert gm.url == live.url("GM")
-
-
 def test_every_page_fits_its_screen_and_is_accessible(serve, sit, vale):
     for number in range(6):
         vale.add_character(f"Companion {number} of the very long name")
@@ -164,18 +75,89 @@ def test_every_page_fits_its_screen_and_is_accessible(serve, sit, vale):
     phone = sit(live, "Bran", color_scheme="dark")
     for seen in (tv, gm, phone):
         assert (seen.overflow(), seen.errors, seen.violations()) == (0, [], [])
+    for name in LEAVES:
+        gm.page.goto(live.url("GM") + name)
+        assert (name, gm.overflow(), gm.errors) == (name, 0, [])
+        if name in ("party", "story"):
+            gm.page.locator(".editor > summary").nth(-2).click()
+            gm.page.wait_for_selector(".editor form")
+        if name in ("party", "story", "rules", "seats"):
+            assert (gm.overflow(), gm.violations("#leaf")) == (0, [])
     for view in ("code", "recaps/"):
         phone.page.goto(live.url("Bran") + view)
         assert (phone.overflow(), phone.violations()) == (0, [])
-    phone.page.goto(live.url("Bran") + "recaps/1")
-    assert phone.errors == []  # the policy let the recap's own style in
+    for view in ("recaps/1", "chronicle/replay.html", "chronicle/search.html"):
+        phone.page.goto(live.url("Bran") + view)
+        phone.page.get_by_role("link", name="Back to the table").click()
+        expect(phone.page).to_have_url(live.url("Bran"))
+    assert phone.errors == []  # the policy let each page's own style and script in
 
 
-def test_a_doubt_about_secrecy_is_asked_with_buttons(serve, sit, mist):
-    live = serve(mist)
-    gm, mara = sit(live, "GM", DESKTOP).page, sit(live, "Mara").page
-    submit(gm, "Note", text="The cook is a Darkfriend secret")
-    expect(gm.get_by_role("button", name="Note: The cook is a Darkfriend secret")).to_be_visible()
-    gm.get_by_role("button", name="Secret. Note: The cook is a Darkfriend").click()
-    expect(gm.locator("#feed .secret")).to_contain_text("The cook is a Darkfriend")
-    assert "Darkfriend" not in mara.content()
+def test_each_omen_is_shown_once_and_whole(live, sit, mist):
+    page = sit(live, "Big screen", {"width": 740, "height": 320}).page
+    page.clock.install()
+    who = page.locator("#omen .omen-who")
+
+    def after(words):
+        mist.note(words)
+        expect(page.locator("#feed > :first-child")).to_have_text(words)
+
+    mist.set_conditions("Mara", "Cursed=-1", secret=True)
+    first = mist.group_roll([("Jain", "66666"), ("Mara", "11111")]).moment.id
+    expect(who).to_have_text("Jain")
+    for part in (".omen-art", ".omen-name", ".verdict"):
+        expect(page.locator(f"#omen {part}")).to_be_in_viewport(ratio=0.99)
+    mist.star(first)
+    expect(page.locator("#feed")).to_contain_text("GM’s pick")
+    mist.undo()
+    after("Still the first")
+    expect(who).to_have_text("Jain")
+    page.clock.run_for(8000)
+    expect(who).to_have_text("Mara")
+    page.locator("#omen").click()
+    mist.star(first)
+    after("Neither comes back")
+    expect(who).to_have_count(0)
+
+    slip = mist.roll("Jain", dice="66665").moment.id
+    after("It was a six")
+    mist.amend(slip, dice="66666")
+    expect(who).to_have_text("Jain")
+    mist.hide(slip)
+    expect(who).to_have_count(0)
+
+
+def test_the_big_screen_shows_the_end_of_a_long_note_and_stays_awake_on_plain_http(live, visit, mist):
+    page = visit("about:blank", TV).page
+    page.add_init_script("delete Navigator.prototype.wakeLock")
+    page.goto(live.url("Big screen"))
+    mist.note("The road goes on and on. " * 52 + "*The end.*")
+    end = page.get_by_text("The end.", exact=True).bounding_box()
+    assert end["y"] + end["height"] < TV["height"] * 0.88  # above where the story fades
+    expect(page.locator("video")).to_have_js_property("paused", False)
+
+
+def test_an_old_browser_works_and_one_that_is_too_old_says_so(live, visit, mist):
+    script = re.sub(r"//.*", "", live.http.get("/live.js").text)
+    assert re.findall(r"\?\.|\?\?|&&=|\|\|=", script) == []
+    page = visit("about:blank").page
+    newer = "AbortSignal.timeout Element.prototype.replaceChildren HTMLFormElement.prototype.requestSubmit"
+    page.add_init_script(";".join(f"delete {name}" for name in [*newer.split(), "SubmitEvent.prototype.submitter"]))
+    page.goto(live.url("Mara"))
+    button(page, "Roll the dice").click()
+    expect(page.locator("#feed .roll")).to_have_count(1)
+    expect(page.locator("#too-old")).to_have_count(0)
+    page.route("**/live.js", lambda route: route.fulfill(body="syntax from the future", content_type="text/javascript"))
+    page.reload()
+    expect(page.get_by_text("the browser is too old")).to_be_visible()
+
+
+def test_seven_windows_of_one_browser_all_follow_the_table_and_can_roll(live, sit, mist):
+    pages = [sit(live, "Mara").page]
+    for _ in range(6):
+        pages.append(pages[0].context.new_page())
+        pages[-1].goto(live.url("Jain"))
+        expect(pages[-1].locator("#signal")).to_have_text("Live")
+    button(pages[-1], "Roll the dice").click()
+    for page in pages:
+        expect(page.locator("#feed .roll")).to_have_count(1)

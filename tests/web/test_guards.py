@@ -169,7 +169,7 @@ def test_serve_prints_its_links_logs_no_token_and_stops_with_a_screen_open(mist)
         try:
             printed = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stdout))
             gm, table = re.findall(r"http://127\.0\.0\.1:\S+", printed)
-            assert "Show code" in httpx.get(gm, trust_env=False).text
+            assert "Type a line" in httpx.get(gm, trust_env=False).text
             with httpx.stream("GET", table + "events", trust_env=False) as stream:
                 lines = stream.iter_lines()
                 assert "The old tower" in next(lines)

@@ -3,6 +3,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from wotcampaign import Campaign
 from wotcampaign.web.table import LiveTable
 
 
@@ -61,7 +62,7 @@ def test_a_player_reads_each_band_and_what_bears_on_it(mist, read):
     ]
     assert "With Wounded: -2" in read("Mara", "stage", ".small-print")
     mist.call(None, 28)
-    assert read("Mara", "stage", ".choices label") == ["Climbing 12 50%", "Stealth 9 22%"]
+    assert read("Mara", "stage", ".choices label") == ["Climbing 12 · 50%", "Stealth 9 · 22%"]
 
 
 def test_every_screen_shows_the_latest_roll(mist, read):
@@ -98,14 +99,14 @@ def test_the_gm_reads_how_the_truth_differs_from_what_players_know(mist, read):
 
 def test_the_gm_reads_which_things_are_secret(mist, read):
     mist.add_character("Lanfear", npc=True, secret=True)
-    assert read("GM", "party", ".secret .sheet-name, .secret .stepper span") == ["Lanfear", "Unknown to the players"]
+    assert read("GM", "party", ".secret .sheet-name, .secret .stepper > span") == ["Lanfear", "Unknown to the players"]
     mist.call("Climbing", 30)
     mist.call("Stealth", 25, secret=True)
     calls = ["A secret call", "Stealth vs 25", "The call", "Climbing vs 30"]
     assert read("GM", "stage", ".label, .call-name") == calls
     assert read("Big screen", "stage", ".label, .call-name") == calls[2:]
-    veiled = mist.roll("Mara", "Stealth", dice="65211").moment.id
-    assert read("GM", "feed", ".mend > span")[0] == f"#{veiled} · players see no result"
+    mist.roll("Mara", "Stealth", dice="65211")
+    assert read("GM", "feed", ".tag-secret")[0] == "Veiled from players"
     assert read("Mara", "feed", ".roll-head") == ["Mara Result veiled"]
 
 
@@ -114,22 +115,63 @@ def test_headings_and_buttons_name_the_right_session(mist, read):
         return read("Big screen", "heading", "h1, .dateline")
 
     def buttons():
-        return read("GM", "desk", ".session .label, .session button")
+        return read("GM", "desk", "[data-action^=session] :is(.label, button)") + read("GM", "ending", "button")
 
     assert heading() == ["The old tower", "Session 1"]
-    assert buttons()[:3] == ["Title of session 2", "Start it", "End session 1"]
+    assert buttons() == ["End session 1"]
     mist.scene("The north face")
     assert heading() == ["The north face", "Session 1 · The old tower"]
     mist.start_session()
     assert heading() == ["Session 2", ""]
     mist.end_session()
     assert heading() == ["Session 2", "Ended"]
-    assert buttons() == ["Title of session 3", "Start it", "Resume session 2"]
+    assert buttons() == ["Resume it", "Title of session 3", "Start it"]
+    assert read("GM", "desk", "[data-action=call], [data-action=roll]") == []
     assert read("Mara", "stage", "a[href='recaps/2']") == ["Read its recap."]
 
 
 def test_the_screens_use_the_words_of_the_rules(vale):
     read = seated(vale)
-    assert read("Bran", "stage", ".quiet, summary") == ["No roll is called for.", "Roll against Standard T11"]
-    assert read("Bran", "stage", ".choices label")[:2] == ["Body Trained 86%", "Mind Untrained 14%"]
+    assert read("Bran", "stage", ".label") == ["With no call, against Standard T11"]
+    assert read("Bran", "stage", ".choices label")[:2] == ["Body Trained · 86%", "Mind Untrained · 14%"]
     assert read("GM", "desk", "[data-action=call] .label") == ["Domain", "Difficulty", "What for"]
+
+
+def test_before_the_first_session_there_is_nothing_to_call_or_roll(tmp_path):
+    with Campaign.create(tmp_path / "new.wot", "New", "tiers") as campaign:
+        campaign.add_character("Bran")
+        read = seated(campaign)
+        assert read("GM", "desk", "button") == ["Start it", "Write it"]
+        assert (read("GM", "ending", "button"), read("Bran", "stage", "button")) == ([], [])
+
+
+def test_a_full_pool_cannot_go_up_nor_an_empty_one_down(mist, read):
+    mist.set_pools("Mara", "Health=12/12", "Mana=0/3", "Coin=0")
+    for seat, region in (("GM", "party"), ("Mara", "sheet")):
+        assert read(seat, region, ".stepper button:not([disabled])") == ["−", "+", "−", "+"]
+
+
+def test_who_has_answered_comes_from_the_log(mist, read):
+    def rows(seat="Big screen"):
+        return read(seat, "stage", ".call:not(.secret) .answers li")
+
+    mist.add_character("Tam", {"Climbing": 9})
+    mist.start_session(absent=["Tam"])
+    mist.call("Climbing", 26)
+    mist.roll("Jain", "Climbing", 40, sum=10)
+    assert rows() == ["Jain >99.9%", "Mara 85%"]
+    mist.roll("Mara", "Climbing", 26, sum=14)
+    mist.roll("Tam", sum=10)
+    mist.roll("A guard", npc=True, rating=10, sum=16)
+    with mist.action("notes"):
+        for number in range(41):
+            mist.note(f"Note {number}")
+    answered = ["Mara Success", "Tam Failure", "A guard Success"]
+    assert rows()[1:] == rows("GM")[1:] == answered
+    assert read("Mara", "stage", ".roll-head, summary") == ["Mara Success", "Roll again"]
+
+    mist.call("Climbing", 31, secret=True)
+    mist.roll("Jain", "Climbing", dice="65421")
+    mist.roll("Mara", "Climbing", dice="65421")
+    assert rows() == ["Jain Has a veiled roll, perhaps for this", *answered]
+    assert (rows("GM")[0], read("Jain", "stage", ".primary")) == ("Jain >99.9%", ["Roll the dice"])

@@ -4,15 +4,25 @@ import stat
 import pytest
 
 from wotcampaign import Campaign, CampaignError
+from wotcampaign.commands import LOGGING
+from wotcampaign.web.leaves import LEAVES
 from wotcampaign.web.table import LiveTable
 
-VIEWS = ("", "events", "code", "recaps/", "recaps/1")
+VIEWS = ("", "events", "code", "recaps/", "recaps/1", "chronicle/index.html")
+GMS = (
+    *LEAVES,
+    "moment?id=2",
+    "sheet?id=2",
+    "download/backup",
+    "download/session-1-gm.html",
+    "download/chronicle-gm.zip",
+)
 CLIMB = {"trait": "Climbing", "difficulty": "30"}
 
 
 def gets_nothing(live, path):
     before = live.campaign.last_id()
-    responses = [live.http.get(path + view, follow_redirects=True) for view in VIEWS]
+    responses = [live.http.get(path + view, follow_redirects=True) for view in (*VIEWS, *GMS)]
     responses += [live.post(path, "roll", CLIMB), live.post(path, "note", {"text": "Hello"})]
     assert [response.status_code for response in responses] == [404] * len(responses)
     assert not any(word in response.text for response in responses for word in ("Mist", "Jain", "Mara", "tower"))
@@ -44,7 +54,7 @@ def test_a_revoked_token_loses_its_stream_and_gets_nothing(live):
 
 def test_the_gm_is_sent_to_their_own_new_link(live):
     old = live.seat("GM")
-    assert live.gm("revoke", token=old.token)["go"] == live.seat("GM").path
+    assert live.gm("revoke", token=old.token)["go"] == f"../{live.seat('GM').token}/seats"
     gets_nothing(live, old.path)
 
 
@@ -73,6 +83,34 @@ def test_a_player_acts_only_for_their_own_character_and_the_tv_not_at_all(live, 
     assert (roll.character, roll.roll.source) == ("Mara", "rolled")
 
 
+def test_each_page_and_action_is_refused_to_every_seat_that_should_not_have_it(live, mist):
+    commands = {name: LOGGING.get_command(None, name) for name in LOGGING.list_commands(None)}
+    logging = [f"{name} {own}".strip() for name, each in commands.items() for own in getattr(each, "commands", [""])]
+    gms = {*logging, "line", "complete", "prep load", "character import", "switch", "revoke", "start", "share"} - {
+        "roll"
+    }
+    players = {"pools", "items", "words", "dice"}
+    before, fields = mist.last_id(), {"name": "pools", "line": "note Mine now"}
+    for seat, refused in (("Mara", gms), ("Big screen", gms | players), ("GM", players)):
+        path = live.seat(seat).path
+        assert {name for name in refused if live.post(path, name, fields).status_code != 403} == set()
+    for seat, status in (("Mara", 403), ("Big screen", 403), ("GM", 200)):
+        assert {view for view in GMS if live.get(seat, view).status_code != status} == set()
+    assert (mist.last_id(), live.server.hub.table.off) == (before, set())
+
+
+def test_no_address_of_a_recap_or_the_chronicle_holds_the_gms_token(live):
+    gm, screen = live.seat("GM"), live.seat("Big screen")
+    for view in ("recaps/", "recaps/1", "recaps/1.png", "recaps/1?gm", "chronicle/index.html"):
+        response = live.get("GM", view, follow_redirects=True)
+        assert response.url.path == screen.path + view.removesuffix("?gm")
+        assert gm.token not in response.text
+    for name in ("session-1.html", "session-1-gm.html"):
+        response = live.get("GM", f"download/{name}")
+        assert response.headers["content-disposition"].startswith("attachment")
+        assert gm.token not in response.text
+
+
 def test_tokens_are_only_in_a_private_file_and_on_the_gms_page(live, mist):
     live.do("Mara", "roll", **CLIMB)
     live.gm("note", text="Dusk")
@@ -81,7 +119,7 @@ def test_tokens_are_only_in_a_private_file_and_on_the_gms_page(live, mist):
     public = [live.get(seat, view).text for seat in ("Mara", "Big screen") for view in ("", "recaps/", "recaps/1")]
     everything = "".join([*public, mist.recap(gm=True).text, b"".join(mist.export()).decode()])
     for token in live.server.hub.table.seats:
-        assert token in kept.read_text() and token in live.get("GM").text
+        assert token in kept.read_text() and token in live.get("GM", "seats").text + live.seat("GM").path
         assert token not in everything
         assert (token in live.get("Mara", "code").text) == (token == live.seat("Mara").token)
 

@@ -1,29 +1,26 @@
-"""The table at this moment, and the one thing that a player may do at it."""
+"""The table at this moment: the end of the story, who has answered the call, and what each player could roll."""
 
 import os
 from collections.abc import Iterator
 from hashlib import blake2b
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from wotcampaign.app.attempts import Chance, chance_of
 from wotcampaign.app.history import History
-from wotcampaign.app.rolls import decide, read_throw
-from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign.difficulties import call_label
+from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.places import before, start_of
-from wotcampaign.campaign.sessions import check_playing
+from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
 from wotcampaign.campaign.stance import take_stance
 from wotcampaign.campaign.telling import Moment
-from wotcampaign.errors import CampaignError
+from wotcampaign.rules.odds import omen_of
+from wotcampaign.text import name_key
 
 RECENT = 40  # entries; a snapshot costs the same however long the session
+FROM_A_PLAYER = "live player "  # begins the key of whatever a player's seat logs
 _SALT = os.urandom(16)
-
-
-class RefusedError(CampaignError):
-    """Worded from the public story alone, so a player may read it. Other errors can name ids and files."""
 
 
 class Offer(NamedTuple):
@@ -34,13 +31,17 @@ class Offer(NamedTuple):
     chance: Chance
 
 
+class Answer(NamedTuple):
+    moment: Moment
+    sure: bool  # players cannot tell what a veiled roll answered, unless they made it
+
+
 class Snapshot(NamedTuple):
     sheets: Sheets
-    feed: dict[
-        bytes, Moment
-    ]  # the end of the session, oldest first, by keys that outlast a correction and tell nothing
+    # The end of the session, oldest first, by keys that outlast a correction and tell nothing.
+    feed: dict[bytes, Moment]
     earlier: bool  # whether the session has more before that
-    answers: dict[tuple[str, bool], Moment]  # each character's latest roll for the public call, and for the secret one
+    answers: dict[bool, dict[str, Answer]]  # to the public call and to the secret one: each roller's latest
 
     @property
     def recent(self) -> list[Moment]:
@@ -50,61 +51,96 @@ class Snapshot(NamedTuple):
         return call_label(self.sheets, call.trait, call.difficulty)
 
     def attempts(self, who: Character, call: OpenCall | None) -> list[Offer]:
-        return list(_offers(self.sheets, who, call))
+        return list(offers(self.sheets, who, call))
 
-    def answer(self, who: Character, call: OpenCall) -> Moment | None:
-        return self.answers.get((who.name, call.secret))
+    def answer(self, who: Character, call: OpenCall) -> Answer | None:
+        return self.answers[call.secret].get(who.name)
+
+
+class Turn(NamedTuple):
+    """Where one player stands. A form names the marks that it was drawn with, so a late tap cannot land elsewhere."""
+
+    mark: str  # changes with each call, and with each roll of theirs
+    rolls: int  # how many they have made: the mark of the last
+    last: Entry | None  # that roll, if it is recent
+    mendable: bool  # they tapped in its dice themselves
+
+
+class Turns:
+    """Read from the public story, so no mark holds an id or counts a secret."""
+
+    def __init__(self, history: History) -> None:
+        self._history, self._call = history, _call_mark(history)
+        self._rollers = history.projections.tallies[True].head(history.story).rollers
+        self._last = {entry.subject: entry for entry in _latest(history)[::-1] if isinstance(entry.event, Roll)}
+
+    def of(self, character: int) -> Turn:
+        roller, last = self._rollers.get(str(character)), self._last.get(character)
+        rolls = sum(line.rolls for line in roller.lines.values()) if roller else 0
+        mendable = last is not None and vars(last.event)["source"] == "typed" and _by_its_player(self._history, last)
+        return Turn(f"{self._call} {rolls}", rolls, last, mendable)
 
 
 def snapshot(history: History) -> Snapshot:
-    story = history.story.backwards(start_of(history.now.session))
-    latest = list(islice((entry for entry in story if not entry.event.backstage), RECENT + 1))
-    entries, feed, answers = latest[:RECENT][::-1], {}, {}
+    latest, feed = _latest(history), {}
+    entries = latest[:RECENT][::-1]
     for entry, moment in history.teller.tell(entries, history.sheets(before(entries[0].position))):
-        feed[blake2b(b"%d" % entry.origin, key=_SALT).digest()] = moment = moment._replace(anchor="", answers=())
-        for call in history.now.calls if moment.roll and entry.subject else ():
-            # A veiled roll no longer says which call it answered.
-            guessed = moment.roll and moment.roll.veiled and call.trait in (None, moment.roll.trait)
-            if entry.origin > call.origin and (call.origin in entry.event.answers or guessed):
-                answers[moment.character or "", call.secret] = moment
+        feed[blake2b(b"%d" % entry.origin, key=_SALT).digest()] = _as_seen(moment, history.now)
+    answers = {call.secret: _answers(history, call) for call in history.now.calls}
     return Snapshot(history.teller.sheets(history.now), feed, len(latest) > RECENT, answers)
 
 
-@verb("roll")
-def player_roll(tx: Transaction, character: int, trait: str, difficulty: int, dice: str | None = None) -> Receipt:
-    """One of the attempts that the public snapshot offers a character, who is given by id.
-
-    Whether it is allowed, and against what, is decided on the public story, so it never answers a secret call and
-    no refusal tells of one. Secret changes and conditions do bear on it, and veil it as they would any roll.
-    """
-    history = tx.history(players=True)
-    public, known = history.now, history.now.characters.get(character)
-    try:
-        check_playing(public, tx.action.time, history.story.backwards(start_of(public.session)))
-    except CampaignError:
-        raise RefusedError("The session is not in play.", "Ask the GM to start or resume it.") from None
-    call = public.calls[-1] if public.calls else None
-    if known is None or known.npc or (trait, difficulty) not in (offer[:2] for offer in _offers(public, known, call)):
-        raise RefusedError("That roll is not called for now.", "Look at the call again.")
-    if dice and dice.startswith("="):
-        raise RefusedError("A total is no dice.", "Tap in your five dice.")
-    try:
-        throw = read_throw(dice)
-    except CampaignError as error:
-        raise RefusedError(error.message, *error.advice) from None
-    sheets = tx.sheets()
-    stance = take_stance(sheets, sheets.characters[character], trait)
-    if stance.rating is None:  # the trait was taken away in secret
-        stance = take_stance(public, known, trait)
-    tx.record(decide(tx, sheets, stance, throw, difficulty, call))
-    return Receipt([])  # the roll itself arrives on the stream
-
-
-def _offers(sheets: Sheets, who: Character, call: OpenCall | None) -> Iterator[Offer]:
-    """The trait that was called, or else any on the sheet. With no call, only where the rules give a difficulty."""
-    difficulty = call.difficulty if call else sheets.default_difficulty
+def offers(sheets: Sheets, who: Character, call: OpenCall | None) -> Iterator[Offer]:
+    """The trait that was called, or else any on the sheet. With no call, only in play and at the rules' difficulty."""
+    difficulty = call.difficulty if call else sheets.default_difficulty if sheets.session else None
     if difficulty is None or who.status != "active" or not sheets.session_open:
         return
     for trait in [call.trait] if call and call.trait else [trait.name for trait in who.traits.values()]:
         if (chance := chance_of(sheets, who.name, take_stance(sheets, who, trait), difficulty)).odds:
             yield Offer(trait, difficulty, chance)
+
+
+def _latest(history: History) -> list[Entry]:
+    """Newest first, with one more than is shown."""
+    story = history.story.backwards(start_of(history.now.session))
+    return list(islice((entry for entry in story if not entry.event.backstage), RECENT + 1))
+
+
+def _call_mark(history: History) -> str:
+    """Its time, and its place among whatever has the same time."""
+    if not history.now.calls:
+        return str(history.now.session)
+    call = history.story.find(history.now.calls[-1].origin)
+    earlier = history.story.backwards(start_of(call.session), call.position, "rare")
+    return f"{call.at}{sum(1 for _ in takewhile(lambda entry: entry.at == call.at, earlier))}"
+
+
+def _as_seen(moment: Moment, sheets: Sheets) -> Moment:
+    """Anyone at the table can see five sixes, even where the result is veiled."""
+    roll = moment.roll
+    if roll and roll.veiled and (omen := omen_of(tuple(face for face, _ in roll.faces), sheets.house)):
+        roll = roll._replace(omen=sheets.ruleset.omens[omen], rarity=1)
+    return moment._replace(anchor="", answers=(), roll=roll)
+
+
+def _answers(history: History, call: OpenCall) -> dict[str, Answer]:
+    found: dict[str, tuple[Entry, bool]] = {}
+    for entry in history.story.entries(history.story.find(call.origin).position, scope="rolls"):
+        roll = entry.event
+        assert isinstance(roll, Roll)
+        if roll.call != call.origin and name_key(call.trait or roll.trait or "") != name_key(roll.trait or ""):
+            continue
+        # A roll that states the call's own numbers answers it as well as one that leaves them out.
+        sure = roll.call == call.origin or (roll.call is None and roll.difficulty == call.difficulty)
+        sure, name = sure or (roll.veiled and _by_its_player(history, entry)), roll.roller(history.now)
+        if sure or (roll.veiled and not found.get(name, (entry, False))[1]):
+            found[name] = entry, sure
+    return {
+        name: Answer(_as_seen(moment, history.now), sure)
+        for name, (entry, sure) in found.items()
+        for moment in history.told([entry])
+    }
+
+
+def _by_its_player(history: History, entry: Entry) -> bool:
+    return (history.row(entry.origin).key or "").startswith(FROM_A_PLAYER)

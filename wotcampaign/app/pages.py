@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
+
 from wotcampaign import files
 from wotcampaign.app.view import View
 from wotcampaign.campaign.recap.chapter import Chapter, Heading, session_title
@@ -46,6 +48,11 @@ def chronicle(
     view: View, folder: Path | str, templates: Path | str | None = None, progress: Callable[[int], object] | None = None
 ) -> list[Path]:
     """Write the whole campaign as a static site, and return its files. `progress` is told of the rolls done."""
+    with drawing(templates) as jinja:
+        return write_site(Path(folder), site_pages(view, jinja, progress))
+
+
+def site_pages(view: View, jinja: Environment, progress: Callable[[int], object] | None = None) -> Iterator[Page]:
     titles = {opening.session: session_title(opening) for opening in view.sessions()}
 
     def chapters() -> Iterator[tuple[Chapter, Heading]]:
@@ -55,7 +62,5 @@ def chronicle(
                 progress(chapter.figures.table.rolls)
 
     state = view.state()
-    with drawing(templates) as jinja:
-        public = None if view.players else state.public
-        pages = chronicle_pages(jinja, chapters(), titles, state.sheets, public, view.stats(), view.whos_who())
-        return write_site(Path(folder), pages)
+    public = None if view.players else state.public
+    return chronicle_pages(jinja, chapters(), titles, state.sheets, public, view.stats(), view.whos_who())

@@ -36,6 +36,11 @@ class Workspace:
             self._opened = self._warned = self._file.log.last_id() if self.in_play else 0
         return self._file
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether no campaign was named, and this folder has none."""
+        return self.path is None and not _campaigns()
+
     def cast(self) -> list[str]:
         return self.file.history().cast()
 
@@ -96,8 +101,12 @@ def campaign_file(typed: Path) -> Path:
     return typed if typed.suffix or typed.is_file() or not typed.name else typed.with_suffix(".wot")
 
 
+def _campaigns() -> list[Path]:
+    return sorted(path for path in Path().glob("*.wot") if path.is_file() and not path.name.startswith("._"))
+
+
 def _only_campaign() -> Path:
-    found = sorted(path for path in Path().glob("*.wot") if path.is_file() and not path.name.startswith("._"))
+    found = _campaigns()
     if len(found) == 1:
         return found[0]
     name = "Name one with wot -c FILE, or set WOTCAMPAIGN."

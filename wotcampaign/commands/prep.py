@@ -47,19 +47,21 @@ def add(tx: "Transaction", line: tuple[str, ...], secret: bool) -> "Receipt":
 @prep.command(cls=Logs)
 @click.argument("number", metavar="[N]", required=False)
 @click.option("--as", "line", metavar="LINE", help="Log this in its place.")
-def play(tx: "Transaction", number: str | None, line: str | None) -> "Receipt":
+@options.secret
+def play(tx: "Transaction", number: str | None, line: str | None, secret: bool) -> "Receipt":
     """Log a prepared line here and now: by default, the first."""
     from wotcampaign.commands import preparing
 
-    return preparing.play(tx, number, line)
+    return preparing.play(tx, number, line, secret)
 
 
 @click.command("next", cls=Logs)
-def play_next(tx: "Transaction") -> "Receipt":
+@options.secret
+def play_next(tx: "Transaction", secret: bool) -> "Receipt":
     """Play the first prepared line."""
     from wotcampaign.commands import preparing
 
-    return preparing.play(tx)
+    return preparing.play(tx, secret=secret)
 
 
 @prep.command(cls=Logs)

@@ -44,7 +44,7 @@ def edit(tx: Transaction, number: prep.Number, words: Sequence[str], secret: boo
 
 
 @verb("prep")
-def load(tx: Transaction, text: str, replace: bool = False) -> Receipt:
+def load(tx: Transaction, text: str, replace: bool = False, secret: bool = False) -> Receipt:
     """A file's lines, all or none. Those that are in the prep already stay as they are."""
     if replace and tx.sheets().prep:
         prep.drop(tx, "all")
@@ -55,7 +55,7 @@ def load(tx: Transaction, text: str, replace: bool = False) -> Receipt:
                 if there[line]:
                     there[line], skipped = there[line] - 1, skipped + 1
                     continue
-                kept.append(_rehearsed(stage, _read(stage, [line]), line)[1])
+                kept.append(_rehearsed(stage, _read(stage, [line], secret), None if secret else line)[1])
                 if doubt and not kept[-1].hidden:
                     raise CampaignError(f"It would be public, but {doubt}.", "Put secret before it, or change that.")
             except CampaignError as error:
@@ -70,14 +70,17 @@ def load(tx: Transaction, text: str, replace: bool = False) -> Receipt:
 
 
 @verb("next")
-def play(tx: Transaction, number: prep.Number | None = None, instead: str | None = None) -> Receipt:
+def play(
+    tx: Transaction, number: prep.Number | None = None, instead: str | None = None, secret: bool = False
+) -> Receipt:
     line = prep.numbered(tx, number)
-    if split_command(LOGGING, instead or line.text)[0][:1] != ["session"]:
+    text = instead or line.text
+    if split_command(LOGGING, text)[0][:1] != ["session"]:
         tx.require_play(None)  # or next week's scene would join last week's recap
     try:
         with _asking("prep", "play", str(line.number), "--as"), tx.rehearsal() as stage:
             _check_ids(stage, line)
-            order, _ = _rehearsed(stage, _read(stage, [instead or line.text], line.hidden), instead or line.text)
+            order, _ = _rehearsed(stage, _read(stage, [text], line.hidden or secret), text)
         tx.record(LineTaken(line=line.origin, played=True), secret=True)
         receipt = run(tx, order)
     except CampaignError as error:

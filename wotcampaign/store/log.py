@@ -28,6 +28,7 @@ SCOPES = {
     "rare": _RARE,
     "sheets": f"({_RARE} OR {_TELLING_ROLLS})",
     "sessions": "place = 0",
+    "secret": "secret",
 }
 ENTRY = "id, origin, session, place, at, utc_offset, secret, void, type, data"
 _NEWEST_VOID = (

@@ -12,16 +12,19 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wotcampaign.web.network import LOOPBACK, Public
 
 BODY = 128 * 1024  # bytes: room for the longest note in any script
+UPLOAD = 4 * 2**20  # bytes, for a spreadsheet from the GM
 REQUESTS, WINDOW = 100, 5  # requests in so many seconds, for each seat and for each address without one
 STREAMS = 32  # open at once on one seat
 
 
-def policy(sources: str) -> str:
-    return f"default-src 'none'; {sources}; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+def policy(sources: str, framed: bool = False) -> str:
+    """Only a recap's preview is `framed`, and only by the table's own pages."""
+    rest = f"base-uri 'none'; form-action 'none'; frame-ancestors '{'self' if framed else 'none'}'"
+    return f"default-src 'none'; {sources}; img-src 'self' data:; {rest}"
 
 
 _HEADERS = {
-    "content-security-policy": policy("script-src 'self'; style-src 'self'; connect-src 'self'"),
+    "content-security-policy": policy("script-src 'self'; style-src 'self'; connect-src 'self'; frame-src 'self'"),
     "referrer-policy": "same-origin",  # a page's address holds its token, and a note may link to anywhere
     "cache-control": "no-store",
     "x-content-type-options": "nosniff",

@@ -25,7 +25,7 @@ from wotcampaign.web.table import LiveTable
 T = TypeVar("T")
 
 POLL = 0.1  # seconds between looks for other processes' writes
-HEARTBEAT = 10.0  # live.js gives a stream up after 25 silent seconds
+HEARTBEAT = 4.0  # live.js gives a stream up after 9 silent seconds
 
 
 class Hub:

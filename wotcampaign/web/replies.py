@@ -1,18 +1,38 @@
-"""What a form is told: a line or two, fit for the seat that asked."""
+"""What a form is told: a line or two in words for a page, and a button for each way forward."""
 
-import logging
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from wotcampaign.app.live import RefusedError
+from wotcampaign.app.attempts import ContestOdds
 from wotcampaign.app.transaction import Receipt
 from wotcampaign.commands import LOGGING
-from wotcampaign.commands.orders import Order
+from wotcampaign.commands.orders import Logs, Order, find_command
 from wotcampaign.commands.running import QuestionError
 from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError
 from wotcampaign.lines.words import options_of, split
+from wotcampaign.rules.odds import percent
 from wotcampaign.text import counted, visible
-from wotcampaign.web.seats import Seat
+
+Button = dict[str, Any]
+
+# Where a terminal gives a command to fill in, by how that command begins.
+_ON_A_PAGE = {
+    "amend ROLL --regrade": "To grade one again, choose Edit under it, then “Grade again”.",
+    "call ": "Or make a call first.",
+    "character add": "Characters are added under Party.",
+    "character set": "A sheet is changed with its Edit button.",
+    "character pool": "A pool is changed with its sheet's Edit button.",
+    "prep edit": "The line can be changed under Prep.",
+    "void ": "Or strike them out first, under Story.",
+    "--rating": "Or give a rating for this roll.",
+    "--npc": "For someone with no sheet, choose “Someone else”.",
+    "--reason": "Fill in “Why”.",
+    "--roll ID": "Or choose Edit under the roll that you mean.",
+}
+_SYNTAX = re.compile(r"\S=|\bquotes\b|\s--\w|\bterminal\b")
+_OPENINGS = {"yes but TEXT, or: no but TEXT": ("yes but", "no but"), "boon TEXT": ("boon",), "cost TEXT": ("cost",)}
 
 
 class Reply(NamedTuple):
@@ -20,44 +40,76 @@ class Reply(NamedTuple):
     body: dict[str, Any]
 
 
-def done(receipt: Receipt) -> Reply:
-    first = [" ".join(moment.text.split())[:120] for moment in receipt.moments[:1]]
-    more = f" (and {counted(len(receipt.moments) - 1, 'more event')})" if len(receipt.moments) > 1 else ""
-    heading = receipt.heading or ("Secret" if receipt.moments and receipt.moment.secret else "")
-    return said(200, ": ".join(filter(None, (heading, *first))) + more, _sentences(receipt.advice))
-
-
-def failed(error: CampaignError, seat: Seat, order: Order | None) -> Reply:
-    if isinstance(error, RefusedError):
-        return said(409, error.message, _sentences(error.advice))
-    if seat.role != "gm":
-        logging.getLogger(__name__).error(visible(f"{seat.name}'s roll failed. {error.message} {error.hint}"))
-        return said(503, "The roll could not be saved.", "Tell the GM.")
-    if isinstance(error, QuestionError):
-        buttons = [_button(reading.meaning, reading.order) for reading in error.readings]
-        return said(409, error.message, "Choose what you mean.", asks=True, buttons=buttons)
-    status = 400 if isinstance(error, UsageError) else 409
-    return said(status, error.message, _sentences(error.advice), buttons=list(_remedies(error.advice, order)))
-
-
-def _sentences(advice: tuple[Advice, ...]) -> str:
-    return " ".join(part for part in advice if isinstance(part, str))
-
-
-def _remedies(advice: tuple[Advice, ...], order: Order | None) -> Iterator[dict[str, Any]]:
-    """A button for each that one tap can do. The rest are for a terminal."""
-    for remedy in (part for part in advice if isinstance(part, Remedy) and part.ready):
-        label = remedy.purpose[0].upper() + remedy.purpose[1:]
-        if not remedy.is_option:
-            if other := Order.of(LOGGING, [word.text for word in split(remedy.words)]):
-                yield _button(label, other) | {"aside": True}
-        elif order and (flag := options_of(order.command.params).get(remedy.words)):
-            yield _button(label, order.changed(LOGGING, {str(flag.name): True}))
-
-
-def _button(label: str, order: Order) -> dict[str, Any]:
-    return {"label": visible(label), "action": order.name, "fields": order.fields()}
-
-
 def said(status: int, message: str, hint: str = "", **more: object) -> Reply:
     return Reply(status, {"message": visible(message), "hint": visible(hint), **more})
+
+
+NOT_ALLOWED = said(403, "This seat cannot do that.")
+
+
+def done(receipt: Receipt, order: Order | None = None) -> Reply:
+    first = [" ".join(moment.text.split())[:120] for moment in receipt.moments[:1]]
+    more = f" (and {counted(len(receipt.moments) - 1, 'more event')})" if len(receipt.moments) > 1 else ""
+    heading, hint = _heading(receipt), sentences(receipt.advice)
+    buttons = list(_remedies(receipt.advice, None))
+    ids = [str(moment.id) for moment in receipt.moments]
+    if receipt.heading == "Voided":
+        buttons.append(button("Restore", "restore", {"ids": ids}, aside=True))
+    elif receipt.heading == "Already logged" and order and order.params.get("secret") and ids:
+        if not receipt.moment.secret:
+            hint = "It had landed before Secret was on, so the players have seen it."
+            buttons.append(button("Make it secret", "hide", {"ids": ids}, aside=True))
+    elif isinstance(odds := receipt.odds, ContestOdds):
+        hint += f" Chances: {odds.first} {percent(odds.wins, odds.out_of)},"
+        hint += f" {odds.second} {percent(odds.losses, odds.out_of)}."
+    return said(200, ": ".join(filter(None, (heading, *first))) + more or "Nothing was logged.", hint, buttons=buttons)
+
+
+def failed(error: CampaignError, order: Order | None = None, typed: bool = False) -> Reply:
+    """For the GM. If they `typed` a line, they are told what to type."""
+    if isinstance(error, QuestionError):
+        buttons = [button(each.meaning, each.order.name, each.order.fields()) for each in error.readings]
+        return said(409, error.message, "Choose what you mean.", asks=True, buttons=buttons)
+    buttons = list(_remedies(error.advice, order))
+    hint = sentences(error.advice, typed) or ("" if buttons else "Nothing was logged.")
+    return said(400 if isinstance(error, UsageError) else 409, error.message, hint, buttons=buttons)
+
+
+def button(label: str, action: str, fields: dict[str, Any], **more: bool) -> Button:
+    """One that is `aside` does something else than the form did. One that is `open` overrides the Secret switch."""
+    return {"label": visible(label), "action": action, "fields": fields, **more}
+
+
+def sentences(advice: tuple[Advice, ...], typed: bool = False) -> str:
+    return " ".join(dict.fromkeys(words for part in advice for words in _worded(part, typed)))
+
+
+def _heading(receipt: Receipt) -> str:
+    if receipt.heading or not receipt.moments:
+        return receipt.heading.replace("Voided", "Struck out").replace("Undid void", "Undid striking out")
+    return receipt.moment.label if receipt.moment.event.backstage else "Secret" * receipt.moment.secret
+
+
+def _worded(part: Advice, typed: bool) -> Iterator[str]:
+    if isinstance(part, str):
+        part = re.sub(r"\bVoid it\b", "Strike it out", part)
+        yield from (each for each in re.split(r"(?<=\.) +", part) if typed or not _SYNTAX.search(each))
+    elif not part.ready and part.words not in _OPENINGS:
+        logs = isinstance(find_command(LOGGING, part.words.split())[1], Logs) and "--help" not in part.words
+        if typed and (part.is_option or logs):
+            yield part.typed().removesuffix(".") + "."
+        else:
+            yield from (words for start, words in _ON_A_PAGE.items() if part.words.startswith(start))
+
+
+def _remedies(advice: tuple[Advice, ...], order: Order | None) -> Iterator[Button]:
+    for remedy in (part for part in advice if isinstance(part, Remedy)):
+        label = remedy.purpose[0].upper() + remedy.purpose[1:]
+        for opening in _OPENINGS.get(remedy.words, ()):
+            yield {"label": f"{opening.capitalize()}…", "fill": f"{opening} "}
+        with suppress(UsageError):
+            if remedy.ready and not remedy.is_option:
+                if other := Order.of(LOGGING, [word.text for word in split(remedy.words)]):
+                    yield button(label, other.name, other.fields(), aside=True)
+            elif remedy.ready and order and (flag := options_of(order.command.params).get(remedy.words)):
+                yield button(label, order.name, order.changed(LOGGING, {str(flag.name): True}).fields())

@@ -1,6 +1,7 @@
 """What each seat shows at one moment, as pieces of HTML."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -8,13 +9,17 @@ from jinja2 import Template
 from markupsafe import Markup
 
 from wotcampaign.app.file import CampaignFile
-from wotcampaign.app.live import Snapshot, snapshot
+from wotcampaign.app.live import Answer, Offer, Snapshot, Turn, Turns, snapshot
 from wotcampaign.campaign.calls import answered_call
-from wotcampaign.campaign.facts import changes, facts
+from wotcampaign.campaign.facts import Change, changes, facts
+from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import worded
 from wotcampaign.reports.templates import builtin
+from wotcampaign.rules.ruleset import Ruleset
 from wotcampaign.web.seats import Seat, Seats
+
+THREADS = 12  # the newest; the rest are a page away
 
 
 class Screen(NamedTuple):
@@ -22,16 +27,41 @@ class Screen(NamedTuple):
     feed: dict[bytes, Markup]  # newest first
 
 
+class Member(NamedTuple):
+    """A character as the GM sees them."""
+
+    who: Character
+    untold: tuple[Change, ...] | None  # how the truth differs from the players' sheet; None if they know of no such one
+    away: bool | None  # None where nobody comes or goes
+
+
+class Place(NamedTuple):
+    """All that the top of a player's screen is drawn from."""
+
+    who: Character
+    ruleset: Ruleset
+    session: int
+    in_play: bool
+    call: OpenCall | None
+    label: str  # of the call, or else of the difficulty that needs none
+    offers: list[Offer]
+    answer: Answer | None
+    turn: Turn
+    own_roll: Moment | None
+    last_roll: Moment | None  # anyone's
+    off: frozenset[str]
+
+
 class Screens:
     """The table at one length of the log. Players' screens are drawn from `public` and from nothing else."""
 
-    def __init__(self, file: CampaignFile, seats: Seats, earlier: "Screens | None" = None) -> None:
-        self._file = file
-        self._kept: dict[Any, tuple[tuple[Any, ...], Markup]] = earlier._kept if earlier else {}
+    def __init__(self, file: CampaignFile, seats: Seats, off: frozenset[str], earlier: "Screens | None" = None) -> None:
+        self._file, self.off = file, off
+        self._kept: dict[Hashable, tuple[tuple[Any, ...], Markup]] = earlier._kept if earlier else {}
         # Read first: if a write slips in, all this is merely drawn again.
         self.tip, self.replacements, self.tokens = file.log.tip(), list(file.replacements), seats.tokens()
-        self.public = snapshot(history := file.history(players=True))
-        self.seats, self._known = seats.open(history), history.now.copy().characters
+        self.public, self._turns = snapshot(history := file.history(players=True)), Turns(history)
+        self.seats, self._known = seats.open(history), history.now.copy()
         # A seat holds its character's id, and the players' sheets do not. They are in the same order.
         players = (seat for seat in self.seats.values() if seat.character)
         self._sheets = dict(zip(players, self.public.sheets.characters.values(), strict=True))
@@ -48,37 +78,78 @@ class Screens:
         return _common(self.public, gm=False)
 
     def _table(self, seat: Seat) -> Screen:
-        draw, now = _macros("table"), self.public
-        return self._with(self._shared, stage=draw.stage(now), party=self._unless_same(draw.party, now.sheets.party))
+        draw, now = macros("table"), self.public
+        calls = [(call, self._rows(draw.row, now, call)) for call in now.sheets.calls if now.sheets.session_open]
+        party = Markup().join(self._unless_same(draw.member, who.id, who) for who in now.sheets.party)
+        return self._with(self._shared, stage=draw.stage(now, calls), party=draw.party(party))
 
     def _player(self, seat: Seat) -> Screen:
-        draw, who = _macros("player"), self._sheets[seat]
-        return self._with(self._shared, stage=draw.stage(self.public, who), sheet=draw.own_sheet(who))
+        draw, who = macros("player"), self._sheets[seat]
+        stage = self._unless_same(draw.stage, seat.key, self._place(seat))
+        return self._with(self._shared, stage=stage, sheet=self._unless_same(draw.own_sheet, seat.key, who, self.off))
 
-    def _gm(self, seat: Seat) -> Screen:
-        draw, now = _macros("gm"), snapshot(self._file.history())
-        sheets, known = now.sheets, self._known
-        answered = [call for call in sheets.calls if call.trait and answered_call(sheets, call.trait) == call]
-        untold = {
-            id: () if who == (true := sheets.characters.get(id)) else changes(facts(who), facts(true))
-            for id, who in known.items()
-        }
-        seats = [s for s in self.seats.values() if s.character is None or known[s.character].status == "active"]
-        return self._with(
-            _common(now, gm=True),
-            tools=draw.tools(self.tip[0], self._not_theirs(seat)),
-            notice=draw.notice([worded(news, "wot") for news in self.replacements if len(news) > 1][-3:]),
-            stage=draw.stage(now, answered),
-            desk=_macros("forms").forms(sheets, self.public.sheets),
-            party=self._unless_same(draw.party, sheets.characters, untold),
-            seats=self._unless_same(draw.seats, seats),
+    def _place(self, seat: Seat) -> Place:
+        now, who, turn = self.public, self._sheets[seat], self._turns.of(seat.character or 0)
+        sheets, rolls = now.sheets, [moment for moment in reversed(now.feed.values()) if moment.roll]
+        call = next(iter(sheets.calls), None)
+        offers = now.attempts(who, call)
+        return Place(
+            who=who,
+            ruleset=sheets.ruleset,
+            session=sheets.session,
+            in_play=sheets.session_open,
+            call=call,
+            label=now.label(call) if call else sheets.difficulty_label(offers[0].difficulty) if offers else "",
+            offers=offers,
+            answer=now.answer(who, call) if call else None,
+            turn=turn._replace(last=None),
+            own_roll=next((moment for moment in rolls if turn.last and moment.character == who.name), None),
+            last_roll=None if call else next(iter(rolls), None),
+            off=self.off,
         )
 
-    def _unless_same(self, draw: Callable[..., Markup], *values: Any) -> Markup:
-        """Most writes change no sheet, and a long campaign has many."""
-        if draw not in self._kept or self._kept[draw][0] != values:
-            self._kept[draw] = values, draw(*values)
-        return self._kept[draw][1]
+    def _gm(self, seat: Seat) -> Screen:
+        draw, desk, now = macros("gm"), macros("desk"), snapshot(self._file.history())
+        sheets, known = now.sheets, self._known
+        calls = [
+            # Of two calls for one trait, a roll answers only the newer.
+            (call, self._rows(draw.row, now, call, bool(call.trait) and answered_call(sheets, call.trait) == call))
+            for call in reversed(sheets.calls)
+            if sheets.session_open
+        ]
+        active = [each for each in members(sheets, known) if each.who.status == "active"]
+        cards = (self._unless_same(macros("sheets").member, each.who.id, each) for each in active)
+        words = sheets.ruleset, [*known.trait_names().values()], sheets.difficulties
+        names = [(each.who.name, each.who.npc) for each in active]
+        threads = [(thread, thread.origin not in known.threads) for thread in sheets.threads.values()]
+        return self._with(
+            _common(now, gm=True),
+            tools=draw.tools(self.tip[0], self._not_theirs(seat), self._file.log.next_redo() is not None),
+            notice=draw.notice([worded(news, "wot") for news in self.replacements if len(news) > 1][-3:]),
+            stage=draw.stage(now, calls),
+            desk=self._unless_same(desk.desk, 0, sheets.session, sheets.session_open, names, *words),
+            prep=self._unless_same(desk.prep, 0, [*sheets.prep.values()]),
+            threads=self._unless_same(desk.threads, 0, threads[-THREADS:], len(threads)),
+            ending=desk.ending(sheets.session_open and sheets.session),
+            party=draw.party(Markup().join(cards)),
+        )
+
+    def _rows(self, draw: Callable[..., Markup], now: Snapshot, call: OpenCall, *more: bool) -> Markup:
+        """Each of the party, with their odds until they have rolled; then anyone else who has answered."""
+        party, answers = {who.name: who for who in now.sheets.party}, now.answers[call.secret]
+        rows = []
+        for place, name in enumerate(party | answers):
+            answer = answers.get(name)
+            offered = now.attempts(party[name], call) if call.trait and name in party and not answer else []
+            values = name, call.trait, answer, next(iter(offered), None), now.sheets.ruleset, *more
+            rows.append(self._unless_same(draw, (call.secret, place), *values))
+        return Markup().join(rows)
+
+    def _unless_same(self, draw: Callable[..., Markup], key: Hashable, *values: Any) -> Markup:
+        """A write changes one row or one sheet, and a long campaign has many."""
+        if (kept := self._kept.get((draw, key))) is None or kept[0] != values:
+            kept = self._kept[draw, key] = values, draw(*values)
+        return kept[1]
 
     def _not_theirs(self, seat: Seat) -> str | None:
         """Words for what Undo would take back, if it was logged from somewhere else."""
@@ -93,22 +164,37 @@ class Screens:
         return screen._replace(regions=screen.regions | regions)
 
 
+def members(sheets: Sheets, known: Sheets) -> Iterator[Member]:
+    """The players' characters, then the NPCs."""
+    for who in sorted(sheets.characters.values(), key=lambda who: who.npc):
+        seen = known.characters.get(who.id)
+        untold = None if seen is None else () if who.npc or seen == who else changes(facts(seen), facts(who))
+        comes = sheets.session and sheets.session_open and seen and not who.npc
+        yield Member(who, untold, who.id in known.absent if comes else None)
+
+
 def template(name: str) -> Template:
     return builtin().get_template(f"live/{name}.j2")
 
 
+@cache
+def macros(name: str) -> Any:
+    return template(f"parts/{name}.html").module
+
+
 def _common(now: Snapshot, gm: bool) -> Screen:
-    draw = _macros("common")
-    feed = {key: _item(moment, gm) for key, moment in reversed(now.feed.items())}
-    return Screen({"heading": draw.heading(now.sheets), "earlier": draw.earlier(now, gm)}, feed)
+    draw, feed, omens = macros("common"), {}, Counter[str]()
+    for key, moment in now.feed.items():
+        omen = ""
+        if moment.roll and moment.roll.omen:  # a name that outlasts a star, an undo or a lost connection
+            omens[omen := f"{moment.roll.omen.key} {moment.stamp[0]}"] += 1
+            omen += f" {omens[omen]}"
+        feed[key] = _item(moment, gm, omen)
+    regions = {"heading": draw.heading(now.sheets), "earlier": draw.earlier(now, gm)}
+    return Screen(regions, dict(reversed(feed.items())))
 
 
 @lru_cache(maxsize=256)
-def _item(moment: Moment, gm: bool) -> Markup:
+def _item(moment: Moment, gm: bool, omen: str) -> Markup:
     """Of all the moments on a screen, a write usually changes one."""
-    return Markup(_macros("gm" if gm else "common").item(moment))
-
-
-@cache
-def _macros(name: str) -> Any:
-    return template(f"parts/{name}.html").module
+    return Markup(macros("gm").item(moment) if gm else macros("common").item(moment, omen))

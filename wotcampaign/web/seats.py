@@ -62,6 +62,10 @@ class Seats:
             self._save(tokens := tokens | new)
         return {tokens[key]: Seat(*place, key, tokens[key]) for place, key in zip(places, keys, strict=True)}
 
+    def seat_the_gm(self, history: History, token: str) -> None:
+        gm, *_ = self.open(history).values()
+        self._save(self.tokens() | {gm.key: token})
+
     def revoke(self, seat: Seat) -> None:
         """The next `open` gives the seat a new token."""
         self._save({key: token for key, token in self.tokens().items() if key != seat.key})

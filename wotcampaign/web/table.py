@@ -3,39 +3,33 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
-
-from pydantic import ValidationError, validate_call
 
 from wotcampaign.app.file import CampaignFile
-from wotcampaign.app.live import player_roll
-from wotcampaign.app.transaction import Receipt
-from wotcampaign.commands import LOGGING
-from wotcampaign.commands.orders import Order
-from wotcampaign.commands.running import carry_out
 from wotcampaign.errors import CampaignError, worded
-from wotcampaign.web.replies import Reply, done, failed, said
+from wotcampaign.web import gm, player
+from wotcampaign.web.forms import Fields, text
+from wotcampaign.web.replies import NOT_ALLOWED, Reply, failed, said
 from wotcampaign.web.screens import Screen, Screens
 from wotcampaign.web.seats import Seat, Seats
+from wotcampaign.web.switches import SWITCHES, Switches
 
 NO_SEAT = said(404, "This link opens no seat.", "Ask the GM for a new code.")
+BEGUN = said(200, "The campaign has begun.", go="party")
 
 
 class LiveTable:
     def __init__(self, file: CampaignFile) -> None:
         self.file, self._seats = file, Seats(file)
-        self._screens = Screens(file, self._seats)
+        self._switches = Switches(file.path)
+        self._screens = Screens(file, self._seats, self._switches.off())
         self._reported: set[str] = set()
 
     def current(self) -> Screens:
-        """Drawn again whenever any process has written to the log or to the seats."""
-        drawn = self._screens
-        if (drawn.tip, drawn.replacements, drawn.tokens) != (
-            self.file.log.tip(),
-            self.file.replacements,
-            self._seats.tokens(),
-        ):
-            self._screens = Screens(self.file, self._seats, drawn)
+        """Drawn again whenever any process has written to the log, the seats or the switches."""
+        drawn, off = self._screens, self._switches.off()
+        now = self.file.log.tip(), self.file.replacements, self._seats.tokens(), off
+        if (drawn.tip, drawn.replacements, drawn.tokens, drawn.off) != now:
+            self._screens = Screens(self.file, self._seats, off, drawn)
             for news in self._screens.replacements[len(drawn.replacements) :]:
                 logging.getLogger(__name__).warning("%s", worded(news, "wot"))
         return self._screens
@@ -55,44 +49,44 @@ class LiveTable:
         return screens
 
     @property
+    def off(self) -> frozenset[str]:
+        """What players may not do, as last seen."""
+        return self._screens.off
+
+    @property
     def seats(self) -> dict[str, Seat]:
         """As last seen. Any thread may read this."""
         return self._screens.seats
 
-    def act(self, seat: Seat, name: str, key: str, fields: dict[str, Any]) -> Reply:
+    def act(self, seat: Seat, name: str, key: str, fields: Fields) -> Reply:
         """`key` is the browser's name for one tap: however often it arrives, it lands once."""
-        order = None
         try:
-            if seat.token not in self.current().seats:  # revoked while this waited its turn
+            now = self.current()
+            if seat.token not in now.seats:  # revoked while this waited its turn
                 return NO_SEAT
-            if (seat.role, name) == ("gm", "revoke"):
-                return self._revoke(seat, str(fields.get("token")))
-            if (seat.role, name) == ("player", "roll"):
-                return done(self._roll(seat.character or 0, seat.signature + key, **fields))
-            if seat.role != "gm" or not (order := Order.from_form(LOGGING, name, fields)):
-                return said(403, "This seat cannot do that.")
-            return done(carry_out(self.file, order, seat.signature + key))
-        except ValidationError as error:
-            first = error.errors()[0]
-            return said(400, f"The form cannot be read. {first['loc'][0]!s:.40}: {first['msg']}.", "Check it.")
+            match seat.role, name:
+                case "gm", "revoke":
+                    return self._revoke(seat, text(fields, "token"))
+                case "gm", "switch" if (switch := text(fields, "name")) in SWITCHES:
+                    self._switches.turn(switch, on := "on" in fields)
+                    return said(200, f"Players {'may' if on else 'may not'} {SWITCHES[switch].lower()}.")
+                case "gm", "start":  # sent again from the page that began it
+                    return BEGUN
+                case "gm", _:
+                    return gm.act(self.file, name, seat.signature + key, fields)
+                case "player", _:
+                    return player.act(self.file, seat, name, seat.signature + key, fields, now.off)
+            return NOT_ALLOWED
         except CampaignError as error:
-            return failed(error, seat, order)
+            return failed(error) if seat.role == "gm" else said(503, "That could not be saved.", "Tell the GM.")
 
-    @validate_call
-    def _roll(self, character: int, key: str, /, trait: str, difficulty: int, dice: str | None = None) -> Receipt:
-        """The character comes from the seat. A form cannot name one."""
-        with self.file.transaction() as tx:
-            return Receipt(
-                [], heading=tx.once(key, lambda: player_roll(tx, character, trait, difficulty, dice)).heading
-            )
-
-    def _revoke(self, gm: Seat, token: str) -> Reply:
+    def _revoke(self, asker: Seat, token: str) -> Reply:
         """Named by its token, so that a retry cannot revoke the new link as well."""
         if (seat := self.current().seats.get(token)) is None:
             return said(200, "That link no longer works.")
         self._seats.revoke(seat)
         renewed = next(new for new in self.current().seats.values() if new.key == seat.key)
-        moved = {"go": renewed.path} if seat == gm else {}
+        moved = {"go": f"../{renewed.token}/seats"} if seat == asker else {}
         return said(200, f"{seat.name}: the old link no longer works.", "Show the new code.", **moved)
 
     @contextmanager

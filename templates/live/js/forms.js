@@ -1,100 +1,119 @@
-// Sends forms. Each tap has a key, and the server lets a key land only once, so sending again is always safe.
-const DOUBLE_TAP = 700;
-const PATIENCE = 20000; // longer than the server waits for a locked campaign
+// Sends forms, one at a time. Each tap has a key, and the server lets a key land only once, so a retry is always safe.
+const DOUBLE_TAP = 700, PATIENCE = 8000;
 const held = new Set(); // what has been tapped and is not yet answered, or only just
-const unsettled = new WeakMap(); // each form's last request, until it is known to have landed
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-// The first tap may have redrawn the button under the finger, so a tap is known by what it does and to whom.
-const tapOf = (action, fields) => `${action} ${fields.who ?? fields.words}`;
+const unconfirmed = new WeakMap(); // each form's last tap, if it may or may not have landed
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const isSecret = () => Boolean(byId("secret") && byId("secret").checked);
+// The first tap may have redrawn the form, so a tap is known by what it does.
+const tapOf = (action, fields) => JSON.stringify([action, { ...fields, since: "", secret: "" }]);
+let sending = Promise.resolve(), clicked = null, lastWasSent = false;
 
-function fieldsOf(form) {
+function fieldsOf(form, button) {
   const fields = {};
-  for (const [name, value] of new FormData(form)) {
-    if (form.querySelector(`[name=${name}][data-list]`)) (fields[name] ??= []).push(value);
-    else if (value.trim()) fields[name] = value;
+  for (const box of [...form.elements, button]) {
+    if (!box || !box.name || box.matches(":disabled") || box.type === "file") continue;
+    if ((box.nodeName === "BUTTON" && box !== button) || (/radio|checkbox/.test(box.type) && !box.checked)) continue;
+    const wanted = "edits" in form.dataset && isBox(box) ? isChanged(box) && (box.value.trim() || "clears" in box.dataset) : box.value.trim();
+    if ("list" in box.dataset) fields[box.name] = [...(fields[box.name] || []), box.value];
+    else if (wanted || "always" in box.dataset) fields[box.name] = box.value;
+    if (wanted && box.dataset.with) fields[box.dataset.with] = form.elements[box.dataset.with].value;
   }
-  for (const input of form.querySelectorAll("[data-sets]")) if (input.value.trim()) fields[input.dataset.sets] = "on";
-  if ("veils" in form.dataset && byId("secret").checked) fields.secret = "on";
   return fields;
 }
 
-async function post(action, { key, body }) {
+function fileOf(form) {
+  const [box] = all("[type=file]:enabled", form), reader = new FileReader();
+  return box && new Promise((resolve) => {
+    reader.onloadend = () => resolve({ file: (reader.result || "").replace(/^[^,]*,?/, ""), file_name: box.files[0].name });
+    reader.readAsDataURL(box.files[0]);
+  });
+}
+
+async function post(action, key, fields, patience = PATIENCE) {
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key }, end = Date.now() + patience;
   for (const wait of [300, 1000, 0]) {
     try {
-      const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
-      const response = await fetch(`do/${action}`, { method: "POST", headers, body, signal: AbortSignal.timeout(PATIENCE) });
-      const isJson = response.headers.get("Content-Type") === "application/json";
-      return { ok: response.ok, ...(isJson ? await response.json() : { message: `${await response.text()}.` }) };
-    } catch {
-      await pause(wait);
-    }
+      const response = await within(end - Date.now(), `do/${action}`, { method: "POST", headers, body: JSON.stringify(fields) });
+      if (response.headers.get("Content-Type") === "application/json") return { ok: response.ok, ...(await response.json()) };
+      if (response.status === 413) return { message: "That is too large to send.", hint: "Shorten it, or send it in parts." };
+      if (response.status < 500) return { message: await response.text() }; // else a proxy has lost the table
+    } catch (error) { /* no answer */ }
+    if (Date.now() + wait >= end) break;
+    await pause(wait);
   }
   return { lost: true, message: "The table did not answer.", hint: "Try again: it will not count twice." };
 }
 
-async function send(form, fields, action = form.dataset.action, typed = fields) {
-  const tap = "repeats" in form.dataset ? Symbol() : tapOf(action, fields);
-  if (held.has(tap)) return;
-  held.add(tap);
-  const body = JSON.stringify(fields), last = unsettled.get(form);
-  const request = last?.body === body && last.action === action ? last : { key: newKey(), body, action };
-  const rest = pause(DOUBLE_TAP);
-  unsettled.delete(form);
-  form.classList.add("sending");
-  const reply = await post(action, request);
-  form.classList.remove("sending");
-  if (reply.go) return location.replace(reply.go);
-  if (reply.ok) typed && clear(form, typed);
-  else unsettled.set(form, request);
-  // A button that is aside does something else first, so what was typed stays for the next try.
-  const buttons = reply.lost ? [{ label: "Try again", action, fields }] : (reply.buttons ?? []);
-  tell(reply, buttons.map((b) => [b.label, () => send(form, b.fields, b.action, b.aside ? null : typed)]));
-  if (reply.ok) await rest;
-  held.delete(tap);
+// `typed` is what the boxes held, to be cleared once it has landed. The switch is read at each try.
+function send(form, { action, fields, aside, open }, typed) {
+  const tap = tapOf(action, fields), counts = "repeats" in form.dataset, last = unconfirmed.get(form);
+  const key = last && last.tap === tap ? last.key : newKey(), rest = pause(DOUBLE_TAP);
+  if ("veils" in form.dataset && !aside && !open && isSecret()) fields = { ...fields, secret: "on" };
+  if (!counts) held.add(tap);
+  unconfirmed.delete(form);
+  remark("");
+  form.setAttribute("aria-busy", "true");
+  sending = sending.then(async () => {
+    const said = await post(action, key, fields, "slow" in form.dataset ? 8 * PATIENCE : PATIENCE);
+    form.removeAttribute("aria-busy");
+    if (said.lost) unconfirmed.set(form, { tap, key });
+    if (!aside) said.ok ? clear(form, typed) : form.dispatchEvent(new CustomEvent("unsent", { detail: typed }));
+    if (said.go) return location.assign(said.go);
+    const buttons = said.lost ? [{ label: "Try again", action, fields, aside, open }] : said.buttons || [];
+    tell(said, buttons.map((b) => [b.label, () => (b.fill ? fillLine(b.fill) : send(form, b, typed))]), form);
+    announce("answered");
+    (said.ok ? rest : Promise.resolve()).then(() => held.delete(tap));
+  });
 }
 
-function clear(form, sent) {
-  for (const input of form.querySelectorAll("input:not([type=hidden]), textarea")) {
-    if (input.checked) input.checked = false;
-    else if (input.type !== "radio" && input.value === sent[input.name]) input.value = ""; // unless typing has gone on
+function clear(form, typed) {
+  for (const [box, was] of typed) {
+    if (/radio|checkbox/.test(box.type)) box.checked = box.defaultChecked;
+    else if (box.type === "file") box.value = "";
+    else if (!isBox(box) || "keep" in box.dataset) continue;
+    else if (box.value === was) box.value = drawnValue(box);
+    else if (!drawnValue(box) && form.id !== "line" && box.value.startsWith(was)) box.value = box.value.slice(was.length); // typing has gone on
   }
+  if ("closes" in form.dataset && form.closest("details")) form.closest("details").open = false;
+  keepDraft(form); // it may have left the page by now, where no event of its is heard
+  announce("landed", form);
+  announce("change", form);
 }
 
-let replyTimer;
-function tell({ ok, lost, asks, message, hint }, buttons) {
-  const box = byId("reply");
-  box.className = ok ? "done" : asks ? "asks" : "failed";
-  box.querySelector("b").textContent = ok || asks ? message : `${lost ? "Not confirmed" : "Failed"}. ${message}`;
-  box.querySelector("span").textContent = hint ?? "";
-  box.querySelectorAll(".again").forEach((button) => button.remove());
-  const made = buttons.map(([textContent, onclick]) => Object.assign(document.createElement("button"), { className: "again", textContent, onclick }));
-  box.querySelector(".dismiss").before(...made);
-  box.hidden = !message;
-  clearTimeout(replyTimer);
-  if (ok) replyTimer = setTimeout(() => (box.hidden = true), 5000); // a failure stays until it has been seen
-}
-byId("reply").querySelector(".dismiss").onclick = () => (byId("reply").hidden = true);
+// The second half of a double click may land on another button, if the first has redrawn the page.
+on("click", "*", (target, event) => {
+  if (event.detail < 2) lastWasSent = false;
+  clicked = target.closest("button") && { button: target.closest("button"), twice: event.detail > 1 };
+});
 
-document.addEventListener("submit", (event) => {
-  const form = event.target, question = form.dataset.confirm, fields = fieldsOf(form);
-  const action = form.querySelector("[data-picks-action]")?.value ?? form.dataset.action;
+on("submit", "[data-action]", async (form, event) => {
+  const { button, twice } = clicked && clicked.button.form === form ? clicked : {};
+  const { action, confirm: question } = form.dataset, fields = fieldsOf(form, button);
+  const typed = [...form.elements].map((box) => [box, box.value]), file = fileOf(form);
   event.preventDefault();
-  if (!held.has(tapOf(action, fields)) && (!question || confirm(question))) send(form, fields, action);
+  clicked = null;
+  if (action === "line" && !fields.line) return;
+  if (!("repeats" in form.dataset) && (held.has(tapOf(action, fields)) || (twice && lastWasSent))) {
+    return remark("That was a double tap, so it counted once.");
+  }
+  if (question && !confirm(question)) return;
+  lastWasSent = true;
+  send(form, { action, fields: file ? { ...fields, ...(await file) } : fields }, typed);
+  announce("sent", form);
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+on("keydown", "textarea", (box, event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) box.form.querySelector("button").click();
 });
 
-// Real dice: the fifth tap sends them.
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-face]");
-  if (!button || !button.form.reportValidity() || held.size) return;
-  const pad = button.closest(".pad"), { face } = button.dataset, typed = pad.typed ?? "";
-  const dice = face ? typed + face : typed.slice(0, -1);
-  pad.typed = dice.length < 5 ? dice : "";
-  pad.querySelector(".dice").setAttribute("aria-label", `Dice so far: ${[...pad.typed].join(" ") || "none"}`);
-  pad.querySelectorAll(".dice use").forEach((die, place) => die.setAttribute("href", `#die-${pad.typed[place] ?? 0}`));
-  if (dice.length === 5) send(button.form, { ...fieldsOf(button.form), dice });
-});
+// A box that is out of sight is never sent, and Save shows only where there is something to save.
+function tidyForms() {
+  for (const part of all("[data-only], [data-unless]")) {
+    const [name, value] = (part.dataset.only || part.dataset.unless).split(" ");
+    const chooser = part.form.querySelector(`select[name="${name}"], [name="${name}"]:checked`);
+    part.disabled = !chooser || (chooser.value === value) !== Boolean(part.dataset.only);
+  }
+  for (const save of all("button.save")) save.classList.toggle("due", [...save.form.elements].some((box) => isBox(box) && isChanged(box)));
+}
+for (const type of ["input", "change", "redrawn"]) document.addEventListener(type, tidyForms);
+tidyForms();

@@ -1,118 +1,56 @@
-// Keeps the page like the server's screen. The server draws everything; nothing here knows a rule.
-const byId = (id) => document.getElementById(id);
-const isSeat = (role) => document.documentElement.classList.contains(`live-${role}`);
-const SILENCE = 25000; // the server's heartbeat is every 10 seconds
-const OMEN = 8000;
+// Keeps the page like the server's screen.
+const drawnFrom = new WeakMap(); // each moment's element, and its HTML
+const turnNow = () => all(".call[data-turn]").map((call) => call.dataset.turn).join();
 
-function parse(html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  return template.content;
+function show(regions, feed) {
+  const turn = turnNow();
+  for (const [id, html] of Object.entries(regions)) if (byId(id)) morph(byId(id), parse(html));
+  if (byId("feed")) showFeed(byId("feed"), feed);
+  if (turnNow() && turnNow() !== turn) bringIntoView(byId("stage"));
+  announce("redrawn");
 }
 
-// Changes only what differs, so that half-typed text, the focus and open panels survive an update.
-// A different data-key means a different thing, which starts afresh. What is inside data-own is the script's.
-function morph(parent, wanted) {
-  const olds = [...parent.childNodes];
-  for (const next of [...wanted.childNodes]) {
-    const old = olds.shift();
-    if (!old) parent.append(next);
-    else if (old.nodeName !== next.nodeName || old.dataset?.key !== next.dataset?.key) old.replaceWith(next);
-    else if (old.nodeType !== Node.ELEMENT_NODE) { if (old.data !== next.data) old.data = next.data; }
-    else if (!("own" in old.dataset)) morphElement(old, next);
+function showFeed(list, feed) {
+  const olds = new Set(list.children), last = list.lastElementChild, kept = [];
+  const items = feed.map((html) => {
+    let item = [...olds].find((old) => drawnFrom.get(old) === html);
+    if (!item) {
+      const next = parse(html).firstElementChild;
+      item = [...olds].find((old) => (next.dataset.key ? old.dataset.key === next.dataset.key : old.isEqualNode(next)));
+      if (item) morphElement(item, next);
+      drawnFrom.set((item = item || next), html);
+    }
+    if (olds.delete(item)) kept.push(item);
+    return item;
+  });
+  // What is new at the top has just happened. What is new at the bottom has only come back into view.
+  for (const item of items.slice(0, kept.length ? items.indexOf(kept[0]) : 1)) item.classList.add("landed");
+  arrange(list, items);
+  noticeOmens(items.includes(last) ? items.slice(0, items.indexOf(last)) : items);
+}
+
+function bringIntoView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) element.scrollIntoView();
+}
+on("landed", "#stage [data-action=roll]", () => isSeat("player") && bringIntoView(byId("stage")));
+
+function shrink(element, name, fits) {
+  for (let percent = 100; element && percent >= 25; percent -= 5) {
+    element.style.setProperty(name, percent / 100);
+    if (fits()) break;
   }
-  for (const old of olds) old.remove();
 }
 
-function morphElement(old, next) {
-  const chosen = old.nodeName === "SELECT" && old.value;
-  for (const name of new Set([...old.getAttributeNames(), ...next.getAttributeNames()])) {
-    if (name === "open" || old.getAttribute(name) === next.getAttribute(name)) continue;
-    if (next.hasAttribute(name)) old.setAttribute(name, next.getAttribute(name));
-    else old.removeAttribute(name);
-  }
-  morph(old, next);
-  if (chosen) old.value = chosen; // if that choice has gone, none: never the next name in the list
-}
-
-let shown = null; // the feed's elements by this connection's numbers; null until its first message
-
-function show({ regions, feed }) {
-  for (const [id, html] of Object.entries(regions)) morph(byId(id), parse(html));
-  const list = byId("feed"), before = shown ?? new Map();
-  let landing = shown !== null; // what is new at the top has just happened
-  shown = new Map(feed.map(([number, html]) => {
-    const item = html === null ? before.get(number) : parse(html).firstElementChild;
-    landing &&= !before.has(number);
-    if (landing) land(item);
-    return [number, item];
-  }));
-  const items = [...shown.values()];
-  for (const old of [...list.children]) if (!items.includes(old)) old.remove();
-  items.forEach((item, place) => list.children[place] === item || list.insertBefore(item, list.children[place] ?? null));
-  fit();
-}
-
-// Nobody scrolls a TV, so a large party is drawn smaller.
+// Nobody scrolls a TV, so a large party or a long note is drawn smaller.
 function fit() {
-  const party = byId("party");
-  for (let percent = 100; isSeat("table") && percent >= 30; percent -= 5) {
-    document.body.style.setProperty("--fit", percent / 100);
-    if (party.scrollHeight <= party.clientHeight + 1) break;
-  }
+  const party = byId("party"), story = byId("story"), [newest] = byId("feed").children;
+  document.body.classList.toggle("called", Boolean(byId("stage").firstElementChild));
+  document.body.classList.toggle("crowded", party.children.length > 6);
+  shrink(document.body, "--fit", () => party.scrollHeight <= party.clientHeight + 1);
+  shrink(byId("feed"), "--newest", () => !newest || newest.offsetHeight <= story.clientHeight * 0.84 || story.scrollHeight <= story.clientHeight);
 }
-addEventListener("resize", fit);
-
-let omenTimer;
-function land(item) {
-  item.classList.add("landed");
-  const card = item.querySelector(".omen"), omen = byId("omen");
-  if (!card || isSeat("gm")) return;
-  omen.replaceChildren(card.cloneNode(true));
-  omen.hidden = false;
-  omen.source = item;
-  clearTimeout(omenTimer);
-  omenTimer = setTimeout(() => (omen.hidden = true), OMEN);
+if (isSeat("table")) {
+  addEventListener("resize", fit);
+  document.addEventListener("redrawn", fit);
 }
-byId("omen").addEventListener("click", () => (byId("omen").hidden = true));
-
-let stream, watchdog;
-function listen(patience, then) {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(then, patience);
-}
-
-function signal(state, words) {
-  byId("signal").className = state;
-  if (byId("signal").textContent !== words) byId("signal").textContent = words;
-}
-
-function connect() {
-  stream?.close();
-  clearTimeout(watchdog);
-  if (document.hidden) return; // a browser has six connections to share among its tabs
-  shown = null;
-  stream = new EventSource("events");
-  listen(SILENCE, dropped);
-  stream.addEventListener("beat", () => listen(SILENCE, dropped));
-  stream.onerror = dropped;
-  stream.onmessage = (event) => {
-    show(JSON.parse(event.data));
-    if (!byId("omen").source?.isConnected) byId("omen").hidden = true; // it was undone, or made secret
-    signal("live", "Live");
-  };
-  if (isSeat("table")) navigator.wakeLock?.request().catch(() => {});
-}
-
-async function dropped() {
-  stream.close();
-  signal("lost", "Out of touch with the table. Trying again…");
-  listen(1000, connect);
-  const asked = await fetch("events", { method: "HEAD", signal: AbortSignal.timeout(5000) }).catch(() => null);
-  // The seat is gone, and the page will say so. But a GM who revoked their own is waiting for the new link.
-  if (asked?.status === 404 && !held.size) location.reload();
-}
-
-document.addEventListener("visibilitychange", connect);
-addEventListener("online", connect);
-connect();

@@ -57,6 +57,7 @@ def serve(
     """Put the session on every phone and on the big screen.
 
     Open the GM's link that it prints: the players' QR codes are there. Whoever has a link has that seat.
+    In a folder with no campaign, it offers to start one.
     --lan is for a home network, and encrypts nothing. To play online, use --public-url.
     """
     from wotcampaign.web.network import LOOPBACK, Public, lan_address
@@ -71,8 +72,12 @@ def serve(
     if workspace.when:
         raise CampaignError("The live table dates events as they happen.", "Leave out --when.")
     public = None if public_url is None else Public.at(public_url, public_gm)
-    server = LiveServer(workspace.file, port, lan_address(address) if lan else None, public)
-    say(paint(f"The table is open for {workspace.file.history().now.name}.", "strong"))
+    file = Path() if workspace.is_empty else workspace.file
+    server = LiveServer(file, port, lan_address(address) if lan else None, public)
+    if isinstance(file, Path):
+        say(paint("This folder has no campaign yet. Open the GM's link to start one.", "strong"))
+    else:
+        say(paint(f"The table is open for {file.history().now.name}.", "strong"))
     for name, link in server.links():
         say(f"  {paint(name + ':'):<12} {link}")
     say("Keep the GM's link to yourself. The QR codes are there, under Seats.")
