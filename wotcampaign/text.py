@@ -101,6 +101,12 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def pack_of(name: str) -> str:
+    """The key of "wolf" for Wolf 2, and nothing for a name with no number."""
+    one, _, number = name_key(name).rpartition(" ") if name[-1:].isdigit() else ("", "", "")
+    return one if number.isdecimal() else ""
+
+
 def plurals(noun: str) -> set[str]:
     """What it might be, for reading."""
     irregular = {"f": "ves", "fe": "ves", "y": "ies", "man": "men"}

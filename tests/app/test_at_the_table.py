@@ -180,6 +180,7 @@ def test_a_blow_keeps_its_target_and_a_death_is_offered(wot, mist):
     assert wot.json("do 'jain 65432 hits trolloc 4 for 3 damage'")["note"] == "hits Trolloc 4"
     assert wot.json("do trolloc 2, 3,4,1,2,6 --rating 9")["dice"] == [3, 4, 1, 2, 6]
     assert 'character retire "Trolloc 4" --dead' in wot.fails("do trolloc 4 dies")
+    assert 'character retire "Trolloc 2,Trolloc 3" --dead' in wot.fails("do trolloc 2 and 3 die")
 
 
 def test_a_secretly_renamed_character_still_answers_to_the_name_at_the_table(wot, mist):

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser
@@ -112,3 +113,32 @@ def test_each_count_is_of_its_own_session_character_or_campaign(tmp_path):
     assert {name: pages[name].css_first(".dateline").text() for name in datelines} == datelines
     rolls = {"session-1": "2", "session-3": "3", "records": "5", "character-bran": "4", "character-ysolde": "1"}
     assert {name: pages[name].css_first(".totals dd").text() for name in rolls} == rolls
+
+
+def test_only_pages_that_have_changed_are_drawn_again(wot, mist):
+    def drawn_again(*lines):
+        wot.play(*lines)
+        for page in Path("site").iterdir():
+            os.utime(page, (0, 0))
+        wot("chronicle -o site")
+        return {page.name for page in Path("site").glob("*-[0-9].*") if page.stat().st_mtime}
+
+    wot.play("note The cook sings", "session start Two", "session start Three")
+    slip = wot.json("search cook")[0]["id"]
+    wot("chronicle -o site")
+    assert drawn_again("secret note A plot") == set()
+    assert drawn_again("note Dawn") == {"session-3.html", "replay-3.js"}
+    assert {"session-1.html", "session-2.html"} <= drawn_again(f"hide {slip}")
+    assert not any(b"cook" in page.read_bytes() for page in Path("site").iterdir())
+    whole = Path("site/session-1.html").read_bytes()
+    Path("site/session-1.html").write_bytes(whole[:5000])
+    assert drawn_again("secret note Another") == {"session-1.html"}
+    assert Path("site/session-1.html").read_bytes() == whole
+
+
+def test_a_kept_page_has_no_link_that_a_later_namesake_has_put_in_doubt(wot, mist):
+    wot.play("character add 'Thom Merrilin' --npc", "note Thom Merrilin bows", "session start", "note Thom juggles")
+    wot.play("session start", "session start", "chronicle -o site")
+    assert "character-thom" in Path("site/session-2.html").read_text("utf-8").partition('id="story"')[2]
+    wot.play("character add 'Thom Grinwell' --npc", "chronicle -o site")
+    assert "character-thom" not in Path("site/session-2.html").read_text("utf-8").partition('id="story"')[2]

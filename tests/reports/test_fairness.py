@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -196,3 +197,13 @@ def test_the_gms_copy_marks_every_secret_and_what_is_read_aloud_has_none(tmp_pat
         "Hush, the last word."
     ]
     assert 'Hushknife <span class=\\"tag tag-secret' in (site / "replay-5.js").read_text()
+
+
+def test_a_pack_is_not_mourned_and_someone_with_a_number_in_their_name_is(wot, mist):
+    wot.play("character add Trolloc --npc --count 3", "character add 'Agent 47'", "session start The ford")
+    wot.play("character retire trollocs --dead", "character retire 'Agent 47' --dead")
+    wot("recap -o recap.html")
+    page = LexborHTMLParser(Path("recap.html").read_text("utf-8"))
+    assert [found.text() for found in page.css(".farewell .long-odds")] == ["Agent 47 dies"]
+    assert page.css_first(".gist").text() == "Agent 47 dies."
+    assert "Trolloc 3 dies" in page.css_first("#story").text()

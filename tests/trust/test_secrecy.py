@@ -3,6 +3,7 @@
 The live table has the same test in tests/web/test_secrets.py.
 """
 
+import shutil
 from pathlib import Path
 
 import click
@@ -230,6 +231,23 @@ def test_changing_the_values_behind_a_veil_changes_no_byte(wot, tiny, rules, see
     assert "[veiled]" in twins.run(0, "log").out
 
 
+@pytest.mark.parametrize(("rules", "seed"), HISTORIES[: 2 * SOAK])
+def test_a_chronicle_written_over_an_older_one_is_the_same_as_a_new_one(wot, rules, seed):
+    twins = Twins(wot, rules, seed)
+    for line in OPENING:
+        twins.step(line)
+    for turn in range(20):
+        for line in (*twins.random.sample(PUBLIC, 2), twins.random.choice(["session start", "hide {any}"])):
+            twins.step(line)
+        twins.step(twins.random.choice(ADDED), twins=(1,))
+        copy = "--gm" * (turn % 10 in (5, 6))
+        assert twins.run(1, f"chronicle -o old {copy}").status == twins.run(1, f"chronicle -o new {copy}").status == 0
+        old, new = ({path.name: path.read_bytes() for path in Path(site).iterdir()} for site in ("old", "new"))
+        stale = [name for name in old | new if old.get(name) != new.get(name)]
+        assert not stale, "\n".join([f"{stale} were kept, after:", *twins.script])
+        shutil.rmtree("new")
+
+
 def test_a_planted_leak_of_ids_is_caught(wot, tiny, monkeypatch):
     real = Teller.describe
     monkeypatch.setattr(
@@ -256,7 +274,7 @@ def keep_npcs_changes(redactor, entry, real=Redactor.redact):
 @pytest.mark.parametrize(
     ("owner", "name", "planted", "finding"),
     [
-        (Roll, "ids", ("call", "uses", "escapes"), "A secret is handed out by .*'rolls'.*'chapters'.*'snapshot'"),
+        (Roll, "ids", ("call", "uses", "escapes"), "A secret is handed out by .*'chapters'.*'snapshot'"),
         (Character, "renumbered", lambda who, id: who.copy(), "A secret is handed out by .*'state'"),
         (Teller, "characters", show_npcs, "An NPC's sheet is handed out by .*'state'"),
         (Redactor, "redact", keep_npcs_changes, "An NPC's sheet is handed out by .*'log'"),

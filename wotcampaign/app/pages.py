@@ -10,9 +10,9 @@ from wotcampaign import files
 from wotcampaign.app.view import View
 from wotcampaign.campaign.recap.chapter import Chapter, Heading, session_title
 from wotcampaign.errors import CampaignError
-from wotcampaign.reports.chronicle import chronicle_pages
+from wotcampaign.reports.chronicle import Has, chronicle_pages
 from wotcampaign.reports.recap import COLOPHON, FORMATS, Page, recap_context
-from wotcampaign.reports.site import write_site
+from wotcampaign.reports.site import SiteFolder
 from wotcampaign.reports.templates import drawing
 from wotcampaign.text import quoted
 
@@ -48,11 +48,15 @@ def chronicle(
     view: View, folder: Path | str, templates: Path | str | None = None, progress: Callable[[int], object] | None = None
 ) -> list[Path]:
     """Write the whole campaign as a static site, and return its files. `progress` is told of the rolls done."""
+    site = SiteFolder(Path(folder))
     with drawing(templates) as jinja:
-        return write_site(Path(folder), site_pages(view, jinja, progress))
+        # A user's own templates can read anything, so none of their pages is known to be the same as before.
+        return site.write(site_pages(view, jinja, progress, None if templates else site.has))
 
 
-def site_pages(view: View, jinja: Environment, progress: Callable[[int], object] | None = None) -> Iterator[Page]:
+def site_pages(
+    view: View, jinja: Environment, progress: Callable[[int], object] | None = None, has: Has | None = None
+) -> Iterator[Page]:
     titles = {opening.session: session_title(opening) for opening in view.sessions()}
 
     def chapters() -> Iterator[tuple[Chapter, Heading]]:
@@ -63,4 +67,4 @@ def site_pages(view: View, jinja: Environment, progress: Callable[[int], object]
 
     state = view.state()
     public = None if view.players else state.public
-    return chronicle_pages(jinja, chapters(), titles, state.sheets, public, view.stats(), view.whos_who())
+    return chronicle_pages(jinja, chapters(), titles, state.sheets, public, view.stats(), view.whos_who(), has)

@@ -2,7 +2,8 @@
 
 from cmath import rect
 from functools import cache, lru_cache
-from math import prod, tau
+from math import isqrt, prod, tau
+from operator import mul
 from typing import NamedTuple
 
 from wotcampaign.campaign.tally import Line
@@ -78,45 +79,55 @@ def fortune(line: Line, span: str) -> Fortune | None:
     if not line.pools:
         return None
     kept = (line.surplus + sum(mean * count for mean, count in line.pools.items())) // THROWS
-    dice = tuple((_pools()[mean], count) for mean, count in sorted(line.pools.items()))
+    dice = tuple((_pool(mean), count) for mean, count in sorted(line.pools.items()))
     tries = tuple(((THROWS - ways, ways), count) for ways, count in sorted(line.chances.items()))
     return Fortune(_rank(dice, kept), _rank(tries, line.successes) if tries else None, span)
 
 
 @cache
-def _pools() -> dict[int, Ways]:
+def _pool(mean: int) -> Ways:
     """A roll stores its mean, and no two ways of keeping dice have the same."""
-    every = (keeps for size in range(1, COUNT + 1) for keeps in (range(size), range(COUNT - size, COUNT)))
-    return {moments(keeps)[0]: tuple(sums(keeps)[kept] for kept in range(6 * len(keeps) + 1)) for keeps in every}
+    every = (keeps for size in range(COUNT, 0, -1) for keeps in (range(size), range(COUNT - size, COUNT)))
+    keeps = next(keeps for keeps in every if moments(keeps)[0] == mean)
+    return tuple(sums(keeps)[kept] for kept in range(6 * len(keeps) + 1))
 
 
 @lru_cache(maxsize=4096)
 def _rank(rolls: Rolls, score: int) -> Rank:
-    size, waves = _spectrum(rolls)
+    scores, waves = _spectrum(rolls)
 
     def below(limit: int) -> float:
-        ripples = sum((wave * (1 - rect(1, -angle * limit))).real for angle, wave in waves)
-        return round((limit + 2 * ripples) / size, 12)  # so that equal luck is a tie
+        first, limit = scores.start, min(max(limit, scores.start), scores.stop)
+        ripples = sum((wave * (rect(1, -angle * first) - rect(1, -angle * limit))).real for angle, wave in waves)
+        return round((limit - first + 2 * ripples) / len(scores), 10)  # so that equal luck is a tie
 
-    at_most, at_least = below(score + 1), round(1 - below(score), 12)
+    at_most, at_least = below(score + 1), round(1 - below(score), 10)
     return Rank(at_least < at_most, max(0, min(at_most, at_least)))
 
 
 @lru_cache(maxsize=256)
-def _spectrum(rolls: Rolls) -> tuple[int, list[tuple[float, complex]]]:
+def _spectrum(rolls: Rolls) -> tuple[range, list[tuple[float, complex]]]:
     """The total's discrete Fourier transform, in which adding up a thousand like rolls is one power.
 
     Each term is divided by that of a step, so that transforming it back sums the chances below a score.
     """
-    size, waves = (sum((len(ways) - 1) * count for ways, count in rolls) + 1) | 1, []
-    many = sum(count for _, count in rolls) > 100
-    for step in range(1, size // 2 + 1):
-        turn = rect(1, angle := tau * step / size)
+    scores, waves = _scores(rolls), []
+    many = sum(count for _, count in rolls) > 30
+    for step in range(1, len(scores) // 2 + 1):
+        turn = rect(1, angle := tau * step / len(scores))
         wave = prod((_transform(ways, turn) ** count for ways, count in rolls), start=1 + 0j)
         if many and abs(wave) < 1e-16:  # with so many rolls, no later term is large enough to tell either
             break
         waves.append((angle, wave / (1 - turn.conjugate())))
-    return size, waves
+    return scores, waves
+
+
+def _scores(rolls: Rolls) -> range:
+    """An odd number of totals. By Hoeffding's bound, the chance of any other is under 3 in 10 to the 14th."""
+    mean = sum(count * sum(map(mul, ways, range(len(ways)))) for ways, count in rolls) // THROWS
+    reach = 4 * isqrt(sum(count * (len(ways) - 1) ** 2 for ways, count in rolls)) + 5
+    first, last = max(mean - reach, 0), min(mean + reach, sum(count * (len(ways) - 1) for ways, count in rolls))
+    return range(first, first + ((last - first + 1) | 1))
 
 
 def _transform(ways: Ways, turn: complex) -> complex:

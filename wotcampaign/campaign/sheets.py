@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset, built_in
-from wotcampaign.text import as_word, name_key, plurals
+from wotcampaign.text import as_word, name_key, pack_of, plurals
 
 State = TypeVar("State", "Character", "Sheets")
 
@@ -181,9 +181,8 @@ class Sheets:
         """Those who are numbered and still in play, by their plural's key: Wolf 1 and Wolf 2 are "wolves"."""
         packs: dict[str, list[str]] = {}
         for who in self.characters.values():
-            if who.name[-1].isdigit() and who.status == "active":
-                one, _, number = name_key(who.name).rpartition(" ")
-                for plural in plurals(one) if one and number.isdecimal() else ():
+            if who.status == "active" and (one := pack_of(who.name)):
+                for plural in plurals(one):
                     packs.setdefault(plural, []).append(who.name)
         names = set(map(name_key, self.character_names())) if packs else ()
         return {plural: pack for plural, pack in packs.items() if plural not in names}

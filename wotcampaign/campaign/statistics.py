@@ -172,11 +172,17 @@ class Fairness(NamedTuple):
 class Statistics(NamedTuple):
     table: Figures
     characters: list[CharacterFigures]  # players' characters in the order they joined, then NPCs
-    players: list[Figures]
-    traits: list[Figures]
     typed: Fairness
     rolled: Fairness
     offstage: list[CharacterFigures]  # members of the party who have been out of the spotlight
+
+    @property
+    def players(self) -> list[Figures]:
+        return _grouped(self.table.span, ((who.player, who.figures.line) for who in self.characters))
+
+    @property
+    def traits(self) -> list[Figures]:
+        return _grouped(self.table.span, ((trait.name, trait.line) for who in self.characters for trait in who.traits))
 
     @property
     def mean_chance(self) -> float | None:
@@ -239,8 +245,6 @@ def statistics(
     return Statistics(
         table=table,
         characters=characters,
-        players=_grouped(span, ((character.player, character.figures.line) for character in characters)),
-        traits=_grouped(span, ((trait.name, trait.line) for character in characters for trait in character.traits)),
         typed=Fairness(table.line.typed),
         rolled=Fairness(table.line.rolled),
         offstage=_offstage([who for who in characters if not who.npc and who.figures.name in present]),

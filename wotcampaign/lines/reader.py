@@ -179,15 +179,15 @@ class _Reader:
             return Line([replace(phrase.said, note=phrase.note())], command="call")
         head, note = list(takewhile(lambda kind: kind not in _TEXT, kinds)), Line([], command="note", text=self.text)
         numbered = kinds[:1] == [Kind.NAME] and bool(_NUMBERS.intersection(kinds))
-        if kinds[:1] != [Kind.NAME] or (
-            head != kinds and not _NUMBERS.intersection(head) and Kind.MODIFIER not in kinds
-        ):
+        dies = kinds[:1] == [Kind.NAME] and say.DEATH.search(self.scanner.plain)
+        prose = (head != kinds or dies) and not _NUMBERS.intersection(head) and Kind.MODIFIER not in kinds
+        if kinds[:1] != [Kind.NAME] or prose:
             # A secret cannot leak by being taken for a note, but it could be a change that was mistyped.
             doubt = f"{quoted(self.text)} is no command, roll or change."
             mark = find_mark(self.text)
             notes = [note] if self.names.secret or mark else [note, note._replace(secret=True)]
             lifts = [Line([lift]) for lift in liftings(self._phrases()[0])] if kinds[:1] == [Kind.NAME] else []
-            if kinds[:1] == [Kind.NAME] and say.DEATH.search(self.scanner.plain):
+            if dies:
                 lifts.append(Line([self._phrases()[0].said], command="character retire"))
             return self.choose(doubt, *lifts, *notes, complete=self.names.secret and not numbered)
         doubt = f"{quoted(self.text)} has no dice, and could mean several things."

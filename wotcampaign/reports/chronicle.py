@@ -1,8 +1,9 @@
 """The whole campaign as the pages of a static site, made one chapter at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from jinja2 import Environment
@@ -19,7 +20,10 @@ from wotcampaign.reports.luck import Luck
 from wotcampaign.reports.markdown import Links, linked_html, note_html
 from wotcampaign.reports.recap import Page, recap_context
 from wotcampaign.reports.replay import Replay
+from wotcampaign.reports.sources import digest
 from wotcampaign.text import name_key
+
+Has = Callable[[str, bytes], bool]  # whether a page of this name, drawn from these sources, is already written
 
 
 class Site(NamedTuple):
@@ -49,12 +53,14 @@ def chronicle_pages(
     public: Sheets | None,
     figures: Statistics,
     book: WhosWho,
+    has: Has | None = None,
 ) -> Iterator[Page]:
     """Each chapter comes with its heading as players know it. Only the GM's copy has `public` sheets beside `now`."""
     cast, site, gm = list(now.characters.values()), Site(titles, {}), public is not None
     secrets = {who.name: secret_marks(who, public) for who in cast}
-    jinja = _with_links(jinja, book, site)
-    annals, luck, replay, finder, listings = Annals(), Luck(), Replay(jinja, now), Finder(), []
+    links = partial(_links, book, site)
+    jinja = _with_links(jinja, links)
+    annals, luck, replay, finder, listings, reels = Annals(), Luck(), Replay(jinja, now), Finder(), [], []
 
     def page(name: str, template: str, **context: Any) -> Page:
         shared = {"campaign": now.name, "ruleset": now.ruleset, "gm": gm, "figures": figures, "luck": luck}
@@ -66,9 +72,16 @@ def chronicle_pages(
         book.add(chapter.moments)
         _name_files(site, [*(character.name for character in cast), *(person.name for person in book.met)])
         finder.add_session(chapter)
-        context = recap_context(chapter, previously, gm)
-        yield page(f"session-{head.number}.html", "recap.html.j2", **context, following=following)
-        yield replay.add(chapter)
+        context, sources = recap_context(chapter, previously, gm), b""
+        if has:
+            names = [(name := now.characters[key].name, site.characters[name]) for key in chapter.after.characters]
+            linked = [links(text) for text in _prose(chapter, previously)]
+            sources = digest(chapter, previously, following, following and titles[following], names, linked)
+        if not (has and has(f"session-{head.number}.html", sources)):
+            yield page(f"session-{head.number}.html", "recap.html.j2", **context, following=following)
+        if not (has and has(f"replay-{head.number}.js", sources)):
+            yield Page(f"replay-{head.number}.js", replay.reel(chapter))
+        reels.append({"session": head.number, "title": chapter.heading.title, "steps": len(chapter.moments)})
         annals.add(chapter)
         luck.add(chapter.moments)
         best = next((found.text for found in (*head.highlights, *head.extremes) if found.moment.roll), None)
@@ -108,17 +121,24 @@ def chronicle_pages(
     yield page("search.html", "chronicle/search.html.j2")
     yield finder.page()
     yield page("records.html", "chronicle/records.html.j2", annals=annals, awards=won, records=records)
-    yield page("replay.html", "chronicle/replay.html.j2", reels=replay.reels, cast=cast)
+    yield page("replay.html", "chronicle/replay.html.j2", reels=reels, cast=cast)
     yield page("index.html", "chronicle/index.html.j2", sessions=listings, cast=cast, threads=chapter.threads)
 
 
-def _with_links(jinja: Environment, book: WhosWho, site: Site) -> Environment:
+def _links(book: WhosWho, site: Site, text: str) -> Links:
+    first = {mention.person.name: text[mention.start : mention.end] for mention in [*book.mentions(text)][::-1]}
+    return {words: site.characters[name] for name, words in first.items()}
+
+
+def _prose(chapter: Chapter, previously: Heading | None) -> Iterator[str]:
+    """Every text on a session's pages in which names can be links."""
+    recalled = (previously.summary, previously.last_words) if previously else ()
+    told = (text for moment in chapter.moments for text in (moment.note, vars(moment.event).get("text")))
+    return filter(None, (chapter.heading.summary, *recalled, *told))
+
+
+def _with_links(jinja: Environment, links: Callable[[str], Links]) -> Environment:
     """One in which names lead to their pages."""
-
-    def links(text: str) -> Links:
-        first = {mention.person.name: text[mention.start : mention.end] for mention in [*book.mentions(text)][::-1]}
-        return {words: site.characters[name] for name, words in first.items()}
-
     linking = jinja.overlay()
     linking.filters = jinja.filters | {
         "markdown": lambda text: note_html(text, links(text)),

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from wotcampaign.campaign.recap.beats import beats
 from wotcampaign.campaign.recap.chapter import Chapter, Heading
+from wotcampaign.campaign.recap.highlights import farewells
 from wotcampaign.reports.luck import Luck
 from wotcampaign.text import counted, listed
 
@@ -42,7 +43,7 @@ def gist(chapter: Chapter) -> str:
     told = [moment for moment in chapter.moments if not moment.secret]
     scenes = [moment.text for moment in told if moment.type == "scene"]
     parts = [f"{counted(len(scenes), 'scene')}: {listed(scenes, most=6)}"] if scenes else []
-    parts += [moment.text for moment in told if moment.type == "status_changed"][:3]
+    parts += [moment.text for moment in farewells(told)][:3]
     if (table := chapter.figures.table).rolls:
         known = [counted(table.told_successes, "success", "successes")] if table.line.outcomes else []
         known += [counted(table.line.veiled, "veiled result")] if table.line.veiled else []

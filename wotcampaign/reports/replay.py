@@ -10,7 +10,6 @@ from wotcampaign.campaign.facts import Change
 from wotcampaign.campaign.recap.chapter import Chapter
 from wotcampaign.campaign.secrets import WHOLE, Unknown, secret_marks
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.reports.recap import Page
 
 
 class Replay:
@@ -21,12 +20,11 @@ class Replay:
 
     def __init__(self, jinja: Environment, now: Sheets) -> None:
         self._names = {key: who.name for key, who in now.characters.items()}  # as the moments have them
-        self.reels: list[dict[str, Any]] = []
         self._openings: dict[int, tuple[Character, Unknown, str]] = {}
         self._moment = vars(jinja.get_template("partials/moment.html.j2").module)["moment"]
         self._sheet = vars(jinja.get_template("partials/sheet.html.j2").module)["sheet"]
 
-    def add(self, chapter: Chapter) -> Page:
+    def reel(self, chapter: Chapter) -> str:
         head, steps = chapter.heading, []
         places = {key: place for place, key in enumerate(chapter.after.characters)}
         secrets = {
@@ -49,9 +47,8 @@ class Replay:
                         secrets[sheet.id] = secrets.get(sheet.id, set()) | hidden
                     step["sheet"] = self._card(sheet, secrets.get(sheet.id, set()), () if joins else moment.changes)
             steps.append(step)
-        self.reels.append({"session": head.number, "title": head.title, "steps": len(steps)})
         reel = json.dumps({"session": head.number, "sheets": opening, "steps": steps}, separators=(",", ":"))
-        return Page(f"replay-{head.number}.js", f"replayReel({reel});\n")
+        return f"replayReel({reel});\n"
 
     def _opening(self, character: Character, secrets: Unknown) -> str:
         """In a large cast, most sheets start a session as they started the last."""

@@ -2,14 +2,14 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cache, lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
 from wotcampaign import files
@@ -40,6 +40,9 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    with suppress(OSError, RuntimeError):  # a machine with no folder for temporary files compiles them each time
+        kind, settings = "md" if markdown else "html", Path(__file__).stat().st_mtime_ns  # which an upgrade changes
+        jinja.bytecode_cache = FileSystemBytecodeCache(pattern=f"wotcampaign-{settings}-{kind}-%s.cache")
     jinja.filters.update(
         markdown=note_markdown if markdown else note_html,
         plain=note_text,
@@ -56,6 +59,7 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         date=long_date,
     )
     jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in, remembered=remembered)
+    jinja.globals.update(once=once)
     return jinja
 
 
@@ -84,6 +88,20 @@ def remembered(macro: Callable[[Any], str]) -> Callable[[Any], str]:
     """For art that is drawn again and again from the same one value."""
     recall = lru_cache(maxsize=8192)(macro)
     return lambda value: macro(value) if isinstance(value, list) else recall(value)
+
+
+def once(macro: Callable[[Any], str]) -> Callable[[Any], str]:
+    """For a moment, which the story and the replay both show. Each is held, so that no other can take its id."""
+    drawn: dict[int, tuple[Any, str]] = {}
+
+    def recall(moment: Any) -> str:
+        if not (found := drawn.get(id(moment))):
+            if len(drawn) > 2048:
+                drawn.clear()
+            found = drawn[id(moment)] = moment, macro(moment)
+        return found[1]
+
+    return recall
 
 
 def signed(number: float) -> str:

@@ -1,6 +1,6 @@
 """The moments worth telling first, ranked by exact improbability."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from math import sqrt
@@ -12,6 +12,7 @@ from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.outcomes import FIVE_SIXES, SUCCESSES
+from wotcampaign.text import pack_of
 
 RARE = THROWS // 5  # anything likelier than 1 in 5 is routine, even a critical success
 FEWEST, MOST = 3, 5  # highlights to aim for
@@ -72,15 +73,23 @@ def one_in(roll: RollView) -> str | None:
     return f"{chance.numerator} in {chance.denominator}" if chance < 1 else None
 
 
-def candidates(moments: Iterable[Moment]) -> list[Highlight]:
+def farewells(moments: list[Moment]) -> list[Moment]:
+    """Who died, retired or returned. Trolloc 3 is not mourned, if the session has others like it."""
+    changed = [moment for moment in moments if isinstance(moment.event, StatusChanged)]
+    packs = Counter(map(pack_of, {moment.character or "" for moment in moments}) if changed else ())
+    return [moment for moment in changed if not (pack := pack_of(moment.character or "")) or packs[pack] < 2]
+
+
+def candidates(moments: list[Moment]) -> list[Highlight]:
     """A session's rolls, deaths and stars, in story order."""
     found, scene, calls = [], None, dict[str, str | None]()
+    mourned = {moment.anchor for moment in farewells(moments)}
     for moment in moments:
         if moment.type == "scene":
             scene = moment.text + " (secret)" * moment.secret
         elif moment.type == "call":
             calls[moment.anchor] = moment.note
-        if moment.roll or _is_pinned(moment):
+        if moment.roll or moment.starred or (moment.anchor in mourned and _is_pinned(moment)):
             found.append(Highlight(moment, scene, moment.note or next(map(calls.get, moment.answers), None)))
     return found
 
