@@ -53,6 +53,8 @@ def test_so_it_is_in_the_shell(wall, wot):
     [
         ("mara 54321 difficulty 20", "Mara, Climbing 12 vs 20\n"),
         ("mara 54321 throws a knife vs 25", "Mara, Climbing 12 vs 25 — throws a knife\n"),
+        ("mara 65421 like https://example.com/watch?t=30", "vs 30 — like https://example.com/watch?t=30\n"),
+        ("mara 65421 www.example.com/clip-2?x=1*2, vs 25", "vs 25 — www.example.com/clip-2?x=1*2\n"),
         ("mara 54321 at -2", "sum 15 + 12 − 2 = 25"),
         ("mara climb 30 65421 - 2", "= 28  margin -2  Near miss"),
         ("mara rolls 44321", "[4][4][3][2][1]"),

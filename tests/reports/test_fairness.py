@@ -11,6 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.reports.tales import NAMES, RATINGS, TARGETS, TRAITS, begin, tale
 from tests.reports.test_recap import page, words
 
+SIDES = {"uccess": 2, "Near miss": -1, "Catastroph": -3, "ailure": -2}
+
 
 def evening(path, rules, seed):
     """Random dice, with rulings, veils, automatic results, rolls with no difficulty and an NPC among them."""
@@ -52,8 +54,8 @@ def listed(recap):
 
 def side(result):
     if "eyes" in result or "Pattern" in result:
-        return 3 if "Pattern" in result else -3
-    return 2 if "uccess" in result else -2 if re.search("ailure|Catastroph", result) else -(result == "Near miss")
+        return 4 if "Pattern" in result else -4
+    return next((rank for word, rank in SIDES.items() if word in result), 0)
 
 
 @pytest.mark.parametrize("rules", TRAITS)
@@ -72,8 +74,9 @@ def test_random_evenings(tmp_path, rules, seed):
             furthest = max(sign * side(rows[key][1]) for key in thrown)
             rivals = [key for key in thrown if sign * side(rows[key][1]) == furthest]
             assert chosen in rivals
-            if furthest == 2 and (odds := [rolls[key].rarity for key in rivals if not rolls[key].ruled]):
-                assert min(odds) in (rolls[chosen].rarity, 7776)
+            odds = min((rolls[key].rarity or 7776 for key in rivals if not rolls[key].ruled), default=7776)
+            if furthest in (2, 3) and odds < (7776 / 5 if sign > 0 else 7776):
+                assert rolls[chosen].rarity <= odds
         assert len({key for _, key in shown}) == min(2, len(thrown))
 
     labelled = recap.css("#highlights li:has(h3)")
@@ -100,7 +103,7 @@ def test_random_evenings(tmp_path, rules, seed):
         graded = [row for row in graded if row not in [rows[key] for key in rows if rolls[key].automatic]]
         assert total == len(own)
         assert successes == sum("uccess" in (print_ or result) for _, result, print_ in graded)
-        assert left_out("ruling") == sum(print_.startswith("by ruling") for *_, print_ in own)
+        assert left_out("ruled") == sum(print_.startswith("by ruling") for *_, print_ in own)
         assert left_out("veiled") == sum("Veiled" in result for _, result, _ in own)
         assert left_out("automatic") + left_out("veiled") + left_out("rolls? with no") == len(own) - len(graded)
         told = re.search(r"the story has (\d+)", remark)
@@ -113,6 +116,40 @@ def test_random_evenings(tmp_path, rules, seed):
         assert check_figures([row for row in rows.values() if row[0] == name], int(total), successes, remark) == graded
     total, successes, *_ = *words(recap, ".totals dd"), 0
     check_figures(list(rows.values()), int(total), int(successes), words(recap, ".overall")[0])
+
+
+def extremes(campaign):
+    return words(page(campaign), "#highlights .extreme .aside")
+
+
+def test_when_nobody_fails_the_strongest_success_is_not_the_worst(mist):
+    mist.roll("Jain", "Climbing", 25, dice="33421", note="strong")
+    mist.roll("Mara", "Climbing", 25, dice="43421", note="narrow")
+    assert extremes(mist) == ["strong", "narrow"]
+
+
+def test_a_catastrophe_is_worse_than_any_failure_and_a_kind_ruling_costs_no_honour(vale):
+    vale.roll("Bran", "Body", 20, dice="11234", note="catastrophe")
+    vale.roll("Ysolde", "Body", 13, dice="11223", note="unlikely failure")
+    vale.roll("Ysolde", "Body", 11, dice="66554", note="routine crit")
+    runes = vale.roll("Bran", "Body", 17, dice="66554", note="long odds").moment.id
+    assert extremes(vale) == ["long odds", "catastrophe"]
+    vale.amend(runes, outcome="critical", reason="well played")
+    assert extremes(vale) == ["long odds", "catastrophe"]
+
+
+def test_a_contest_is_won_and_lost_whatever_its_dice(wot, mist):
+    wot("oppose Jain Climbing 12221 Mara Climbing 33332")
+    assert words(page(mist), "#highlights .roll-head b") == ["Jain", "Mara"]
+    assert extremes(mist) == ["Jain beats Mara, 28 to 26"] * 2
+
+
+def test_an_address_can_be_tapped_and_reaches_the_message(wot, mist):
+    mist.note("The map is at https://example.com/a_b_c?x=1&y=2.")
+    wot("session summary '[Vote](https://example.com/v) for next week'")
+    assert page(mist).css_first("#story .prose a").attributes["href"] == "https://example.com/a_b_c?x=1&y=2"
+    wot("share")
+    assert "Vote (https://example.com/v) for next week" in Path("session-1.txt").read_text("utf-8")
 
 
 def test_a_card_says_what_changed_or_that_nothing_did(mist):

@@ -29,7 +29,7 @@ def waits(monkeypatch):
 
 
 def test_the_three_files_are_posted_as_one_message_that_pings_nobody(wot, channel):
-    assert "Posted in Discord." in wot(f"share --discord {channel.url}")
+    assert "Posted session 1, The old tower, in Discord." in wot(f"share --discord {channel.url}")
     [message] = channel.messages.values()
     assert message["content"] == Path("session-1.txt").read_text("utf-8").strip()
     assert message["files"] == [(name, Path(name).read_bytes()) for name in ("session-1.png", "session-1.html")]
@@ -54,6 +54,7 @@ def test_sharing_again_edits_the_post_so_that_what_is_hidden_leaves_it(wot, mist
 
 def test_each_session_has_its_own_post_whatever_it_comes_to_be_numbered(wot, mist, channel):
     mist.start_session("The ford")
+    mist.note("They wade in.")
     wot(f"share --discord {channel.url}")
     mist.split_session(6, "The shout")
     wot(f"share 3 --discord {channel.url.replace('/api/', '/api/v10/')}")
@@ -63,6 +64,27 @@ def test_each_session_has_its_own_post_whatever_it_comes_to_be_numbered(wot, mis
         "*The shout*",
     ]
     assert channel.requests == ["POST", "PATCH", "POST"]
+
+
+def test_posting_one_session_takes_what_is_hidden_out_of_every_post(wot, mist, channel):
+    for title in ("The ford", "The camp", "The road"):
+        wot("share --discord " + channel.url)
+        mist.start_session(title)
+        mist.roll("Jain", "Climbing", 30, dice="33442")
+    mist.hide(6)
+    assert "Posted session 4, The road, in Discord. Also brought up to date: session 1" in wot("share --post")
+    assert len(channel.messages) == 4
+    assert "password" not in str(channel.messages)
+    channel.requests.clear()
+    assert wot.json("share --post")["refreshed"] == []
+    assert channel.requests == ["PATCH"]
+
+
+def test_a_session_with_nothing_in_it_is_not_posted(wot, mist, channel):
+    mist.start_session("Next week")
+    mist.note("The ferryman lies.", secret=True)
+    assert "Session 2 has nothing for players yet" in wot.fails(f"share --discord {channel.url}")
+    assert channel.requests == []
 
 
 def test_nothing_is_sent_unless_asked(wot, channel):
@@ -92,7 +114,7 @@ def test_the_python_api_shares_too(wot, mist, channel):
 def test_a_post_that_was_deleted_is_made_anew(wot, channel):
     wot(f"share --discord {channel.url}")
     channel.messages.clear()
-    assert "Posted in Discord." in wot("share --post")
+    assert "Posted session 1, The old tower, in Discord." in wot("share --post")
     assert len(channel.messages) == 1
 
 
@@ -163,7 +185,7 @@ def test_with_no_connection_nothing_is_in_doubt(wot):
 def test_two_taps_at_once_make_one_post(wot, channel):
     def tap(_):
         with closing(CampaignFile.open(Path("mist.wot"))) as file:
-            return sharing.post(file, sharing.prepare(file.view(players=True)), channel.url)
+            return sharing.post(file, sharing.prepare(file.view(players=True)), channel.url).edited
 
     with ThreadPoolExecutor() as pool:
         assert sorted(pool.map(tap, range(2))) == [False, True]

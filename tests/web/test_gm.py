@@ -116,7 +116,7 @@ def test_last_weeks_secret_is_listed_found_and_revealed(live, mist):
 def test_a_session_is_posted_once_and_the_webhook_is_on_no_page(live, mist, channel):  # noqa: F811
     mist.note("HUSH", secret=True)
     assert "not a webhook's address" in live.do("GM", "share", session="1", webhook="general").json()["message"]
-    assert live.gm("share", session="1", webhook=channel.url)["message"] == "Session 1 is posted."
+    assert live.gm("share", session="1", webhook=channel.url)["message"].startswith("Posted session 1")
     assert live.read("GM", "session", "[data-action=share] button") == ["Update the post", "Forget the channel"]
     assert TOKEN not in live.get("GM", "session").text
     live.gm("session summary", text="They climbed.")

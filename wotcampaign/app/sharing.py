@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,7 +17,9 @@ from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.reports.message import message
 from wotcampaign.reports.picture import picture
 from wotcampaign.reports.recap import COLOPHON
+from wotcampaign.reports.sources import digest
 from wotcampaign.reports.templates import drawing
+from wotcampaign.text import listed
 
 _LOCK = Lock()  # a second tap waits for the first, and so edits its post
 
@@ -26,6 +28,23 @@ class Shared(NamedTuple):
     session: int
     title: str
     files: dict[str, bytes]  # by name: the picture, the message and the page
+    story: str  # a digest of what they tell
+    is_empty: bool
+    templates: Path | str | None
+
+
+class Posted(NamedTuple):
+    session: int
+    title: str
+    edited: bool
+    refreshed: list[int]  # other sessions, whose posts were out of date
+
+    @property
+    def words(self) -> str:
+        name = f"session {self.session}" + f", {self.title}," * (self.title != f"Session {self.session}")
+        others = f" Also brought up to date: {listed(f'session {number}' for number in self.refreshed)}."
+        told = f"Edited the post of {name} in Discord." if self.edited else f"Posted {name} in Discord."
+        return told + others * bool(self.refreshed)
 
 
 class MaybePostedError(CampaignError):
@@ -37,6 +56,7 @@ class _Memory(BaseModel):
 
     webhooks: dict[str, str] = {}
     posts: dict[str, discord.Message | None] = {}  # None from when one is sent until it is answered
+    stories: dict[str, str] = {}  # what each post tells
 
 
 def prepare(view: View, session: int | None = None, templates: Path | str | None = None) -> Shared:
@@ -48,7 +68,9 @@ def prepare(view: View, session: int | None = None, templates: Path | str | None
         page = pages.signed(jinja.get_template("recap.html.j2").render(context))
         made = {"png": picture(jinja, context), "txt": message(context).encode(), "html": page}
     number, title = context["session"].number, context["session"].title
-    return Shared(number, title, {f"session-{number}.{kind}": data for kind, data in made.items()})
+    named = {f"session-{number}.{kind}": data for kind, data in made.items()}
+    is_empty = not (context["chapter"].scenes or context["session"].summary)
+    return Shared(number, title, named, _story(context), is_empty, templates)
 
 
 def save(shared: Shared, folder: Path, replace: bool = False) -> list[Path]:
@@ -81,9 +103,10 @@ def is_posted(file: CampaignFile, session: int) -> bool:
     return bool((url := memory.webhooks.get(_campaign(file))) and memory.posts.get(_key(file, url, session)))
 
 
-def post(file: CampaignFile, shared: Shared, url: str | None = None, *, again: bool = False) -> bool:
-    """Post it, or edit its earlier post and return True. A `url` takes the remembered one's place, unless it is dead.
+def post(file: CampaignFile, shared: Shared, url: str | None = None, *, again: bool = False) -> Posted:
+    """Post it or edit its post, and edit any other that is out of date, since a `hide` can reach any session.
 
+    A `url` takes the remembered one's place, unless it is dead.
     After a try that got no answer, only `again` makes a new post.
     """
     with _LOCK:
@@ -93,7 +116,8 @@ def post(file: CampaignFile, shared: Shared, url: str | None = None, *, again: b
         with _changing(file) as memory:
             before, memory.webhooks[_campaign(file)] = memory.webhooks.get(_campaign(file)), url
         try:
-            return _deliver(file, shared, url, again)
+            refreshed = list(_refresh(file, url, shared))  # first, since they may hold a secret
+            return Posted(shared.session, shared.title, _deliver(file, shared, url, again), refreshed)
         except discord.DeadWebhookError:  # Discord bars those who keep trying one
             with _changing(file) as memory:
                 del memory.webhooks[_campaign(file)]
@@ -101,21 +125,42 @@ def post(file: CampaignFile, shared: Shared, url: str | None = None, *, again: b
             raise
 
 
+def _refresh(file: CampaignFile, url: str, shared: Shared) -> Iterator[int]:
+    view, memory = file.view(players=True), _read(file)
+    for number in (opening.session for opening in view.sessions() if opening.session != shared.session):
+        key = _key(file, url, number)
+        is_stale = memory.posts.get(key) and memory.stories.get(key) != _story(pages.session_context(view, number))
+        if is_stale and _edit(file, prepare(view, number, shared.templates), url):
+            yield number
+
+
+def _edit(file: CampaignFile, shared: Shared, url: str) -> bool:
+    """False if it has no post, or someone has deleted it."""
+    if not (earlier := _read(file).posts.get(key := _key(file, url, shared.session))):
+        return False
+    try:
+        edited = discord.edit(url, earlier, *_parts(shared))
+    except discord.UnansweredError as error:
+        raise CampaignError(error.message, "The post may be as it was. It is safe to try again.") from None
+    with _changing(file) as memory:
+        memory.stories[key] = shared.story
+        if not edited:
+            del memory.posts[key]
+    return edited
+
+
 def _deliver(file: CampaignFile, shared: Shared, url: str, again: bool) -> bool:
-    key, posts, attached = _key(file, url, shared.session), _read(file).posts, dict(shared.files)
-    text = attached.pop(f"session-{shared.session}.txt").decode().strip()
-    if earlier := posts.get(key):
-        try:
-            if discord.edit(url, earlier, text, attached):
-                return True
-        except discord.UnansweredError as error:
-            raise CampaignError(error.message, "The post may be as it was. It is safe to try again.") from None
-    elif key in posts and not again:
+    if _edit(file, shared, url):
+        return True
+    if (key := _key(file, url, shared.session)) in _read(file).posts and not again:
         raise _maybe_posted("The last try at posting this session got no answer.")
+    if shared.is_empty:
+        other = Remedy("post another session", "share SESSION --post")
+        raise CampaignError(f"Session {shared.session} has nothing for players yet, so it was not posted.", other)
     with _changing(file) as memory:
         memory.posts[key] = None  # first, so that not even a crash leads to a second post
     try:
-        sent = discord.post(url, shared.title, text, attached)
+        sent = discord.post(url, shared.title, *_parts(shared))
     except discord.UnansweredError as error:
         raise _maybe_posted(error.message) from None
     except CampaignError:
@@ -123,8 +168,17 @@ def _deliver(file: CampaignFile, shared: Shared, url: str, again: bool) -> bool:
             del memory.posts[key]
         raise
     with _changing(file) as memory:
-        memory.posts[key] = sent
+        memory.posts[key], memory.stories[key] = sent, shared.story
     return False
+
+
+def _parts(shared: Shared) -> tuple[str, dict[str, bytes]]:
+    attached = dict(shared.files)
+    return attached.pop(f"session-{shared.session}.txt").decode().strip(), attached
+
+
+def _story(context: dict[str, Any]) -> str:
+    return digest(context["chapter"], context["previously"]).hex()
 
 
 def _maybe_posted(cause: str) -> MaybePostedError:

@@ -66,13 +66,17 @@ class Fortune(NamedTuple):
         return f"{odds} goes this {'well' if high else 'badly'}"
 
     @property
+    def other_words(self) -> str:
+        """How the rank that does not lead bears it out, or does not."""
+        if not self.results:
+            return ""
+        link = "and" if self.results.lean == self.dice.lean else "though"
+        results = ("fell short", "were much as expected", "beat the odds")[self.results.lean + 1]
+        return f", {link} the " + (f"results {results}" if self.lead is self.dice else f"dice {self.dice_words}")
+
+    @property
     def sentence(self) -> str:
-        rest = ""
-        if self.results:
-            link = "and" if self.results.lean == self.dice.lean else "though"
-            results = ("fell short", "were much as expected", "beat the odds")[self.results.lean + 1]
-            rest = f", {link} the " + (f"results {results}" if self.lead is self.dice else f"dice {self.dice_words}")
-        return f"{self.verdict.capitalize()}: {self.rank_words}{rest}."
+        return f"{self.verdict.capitalize()}: {self.rank_words}{self.other_words}."
 
 
 def fortune(line: Line, span: str) -> Fortune | None:

@@ -49,14 +49,15 @@ class Figures(NamedTuple):
         """Why "3 of 5" is not what a reader counts in the list of these rolls. Empty if it is."""
         line = self.line
         kinds = (
-            (line.rulings, "ruling", ""),
             (line.automatic, "automatic result", ""),
             (line.veiled, "veiled roll", ""),
             (line.rolls - self.graded - line.automatic - line.veiled, "roll", " with no difficulty"),
         )
         parts = listed(counted(count, noun) + more for count, noun, more in kinds if count)
+        ruled = line.rulings and f"counts {counted(line.rulings, 'ruled roll')} as the dice fell"
+        how = " and ".join(filter(None, (parts and f"leaves out {parts}", ruled or "")))
         told = f"; the story has {counted(self.told_successes, 'success', 'successes')}"
-        return parts and f"Leaves out {parts}{told * (self.told_successes != self.successes)}."
+        return how and f"{how.capitalize()}{told * (self.told_successes != self.successes)}."
 
     @property
     def expected_successes(self) -> float:
@@ -84,7 +85,7 @@ class Figures(NamedTuple):
     def luck_sentence(self) -> str:
         if found := self.fortune:
             return found.sentence
-        return "No luck to tell: no roll showed what its dice were worth." if self.rolls else "No rolls, so no luck."
+        return "No luck to tell, with no dice in the open." if self.rolls else "No rolls, so no luck."
 
     @property
     def luck(self) -> str:

@@ -53,6 +53,7 @@ _LOSSES = (
 _HEALING = r"heal(?:s|ed)?|recover(?:s|ed)?|regain(?:s|ed)?"
 
 START = Pattern(r"\S")
+ADDRESS = Pattern(r"""\b(?:https?://|www\.)[^\s"()]*[^\s"()'.,;:!?]""", "http www.")
 TOKEN = Pattern(r"[^\s,]+")
 _LETTER = r"[^\s!-/:-@\[-`{-~]"
 WORD = Pattern(rf"[^\W_]{_LETTER}*(?:(?:'|-(?=[^\W\d])|(?<=\d)[.,:](?=\d)){_LETTER}+)*")

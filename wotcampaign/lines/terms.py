@@ -73,6 +73,8 @@ class Scanner:
     def __init__(self, names: Names, text: str, sides: bool = False) -> None:
         """With `sides`, several characters are expected, so any of them may be given by the start of a name."""
         self.sheets, self.text, self.plain, self._sides = names.sheets, text, plain(text), sides
+        for found in say.ADDRESS.finditer(self.plain):  # one word, whatever signs and numbers are in it
+            self.plain = self.plain[: found.start()] + "w" * len(found[0]) + self.plain[found.end() :]
         self._characters = {name_key(name): name for name in self.sheets.character_names()}
         self._packs = self.sheets.packs()
         self._traits = {name_key(name): name for name in names._replace(secret=True).traits()}

@@ -20,7 +20,7 @@ from wotcampaign.reports.luck import Luck
 from wotcampaign.reports.markdown import Links, linked_html, note_html
 from wotcampaign.reports.recap import Page, recap_context
 from wotcampaign.reports.replay import Replay
-from wotcampaign.reports.sources import digest
+from wotcampaign.reports.sources import digest, program
 from wotcampaign.text import name_key
 
 Has = Callable[[str, bytes], bool]  # whether a page of this name, drawn from these sources, is already written
@@ -76,7 +76,7 @@ def chronicle_pages(
         if has:
             names = [(name := now.characters[key].name, site.characters[name]) for key in chapter.after.characters]
             linked = [links(text) for text in _prose(chapter, previously)]
-            sources = digest(chapter, previously, following, following and titles[following], names, linked)
+            sources = digest(chapter, previously, program(), following, following and titles[following], names, linked)
         if not (has and has(f"session-{head.number}.html", sources)):
             yield page(f"session-{head.number}.html", "recap.html.j2", **context, following=following)
         if not (has and has(f"replay-{head.number}.js", sources)):

@@ -1,7 +1,7 @@
 """Users' Markdown, made safe for a page, and safe to paste into Discord or Obsidian."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from markdown_it import MarkdownIt
@@ -38,16 +38,16 @@ _NO_REFERENCES = _Notes("commonmark", _NOTES.options).enable("strikethrough").di
 
 def note_html(text: str, links: Links | None = None) -> Markup:
     tokens = _parse(text)
-    for token in tokens if links else ():
-        token.children = token.children and list(_linked(token.children, links or {}))
+    for token in tokens if links or "://" in text else ():
+        token.children = token.children and list(_linked(_tappable(token.children), links or {}))
     return Markup(_NOTES.renderer.render(tokens, _NOTES.options, {}))
 
 
 def linked_html(text: str, links: Links | None = None) -> Markup:
     """Plain text, with no formatting of its own."""
-    if not links:
+    if not links and "://" not in text:
         return escape(visible(text))
-    tokens = list(_linked([Token("text", "", 0, content=visible(text))], links))
+    tokens = list(_linked(_tappable([Token("text", "", 0, content=visible(text))]), links or {}))
     return Markup(_NOTES.renderer.render([Token("inline", "", 0, children=tokens)], _NOTES.options, {}))
 
 
@@ -56,9 +56,12 @@ def note_markdown(text: str) -> Markup:
     return Markup(_blocks(SyntaxTreeNode(_parse(text))))
 
 
-def note_text(text: str) -> str:
-    """Just the words, for where a note must fit on a line."""
-    tokens = (child for token in _parse(text) for child in token.children or [token])
+def note_text(text: str, addresses: bool = False) -> str:
+    """Just the words, for where a note must fit on a line. With `addresses`, each link's follows it."""
+    tokens = [child for token in _parse(text) for child in token.children or [token]]
+    ends = (token for token in tokens if token.type == "link_close")
+    for start in (token for token in tokens if addresses and token.type == "link_open"):
+        next(ends).content = f" ({start.attrs['href']})" * (start.markup != "autolink")
     return " ".join("".join(token.content or " " * (token.block or "break" in token.type) for token in tokens).split())
 
 
@@ -97,7 +100,20 @@ def _parse(text: str) -> list[Token]:
     return tokens
 
 
-def _linked(tokens: list[Token], links: Links) -> Iterator[Token]:
+def _tappable(tokens: list[Token]) -> Iterator[Token]:
+    """A bare web address becomes a link."""
+    inside = 0
+    for token in tokens:
+        inside += token.nesting * (token.tag == "a")
+        if token.type != "text" or inside:
+            yield token
+            continue
+        for place, part in enumerate(ADDRESS.split(token.content)):
+            is_web = place % 2 and _NOTES.validateLink(part)
+            yield from _link(part, {"href": part}) if is_web else [Token("text", "", 0, content=part)]
+
+
+def _linked(tokens: Iterable[Token], links: Links) -> Iterator[Token]:
     """Each name is linked where it first stands, and is then taken out of `links`."""
     inside = 0
     for token in tokens:

@@ -5,11 +5,12 @@ from typing import Any
 
 from wotcampaign.campaign.recap.chapter import Chapter
 from wotcampaign.campaign.recap.highlights import Highlight, one_in
+from wotcampaign.campaign.statistics import Figures
 from wotcampaign.reports.direction import isolated
 from wotcampaign.reports.markdown import ADDRESS, no_mentions, note_text, quiet_address
 from wotcampaign.reports.recap import COLOPHON
 from wotcampaign.reports.templates import long_date
-from wotcampaign.text import listed, visible
+from wotcampaign.text import counted, listed, visible
 
 LIMIT = 2000  # Discord's
 _SIGNS = {"dark_ones_eyes": "👁️", "pattern": "✨", "Best moment": "⭐", "Worst moment": "💥"}
@@ -34,7 +35,7 @@ def _lines(chapter: Chapter, gist: str) -> Iterator[tuple[str, str]]:
     yield "\n", " · ".join(["🎲 " + _plain(chapter.after.name, 60), *{number} - {head.title}, long_date(head.date)])
     if chapter.cast:
         yield "\n", f"With {_plain(listed(who.name for who in chapter.cast), 150)}"
-    if brief := note_text(head.summary) if head.summary else gist:
+    if brief := note_text(head.summary, addresses=True) if head.summary else gist:
         yield "\n\n", f"📜 {_plain(brief, 400)}"
     rolls = [found for found in head.featured if found.moment.roll and (found.label or found.moment.roll.omen)]
     for found in rolls[:4]:
@@ -42,13 +43,17 @@ def _lines(chapter: Chapter, gist: str) -> Iterator[tuple[str, str]]:
     for found in head.highlights if head.summary else ():  # with none, the gist has told them
         if found.moment.type == "status_changed":
             yield "\n\n", f"🕯️ {_plain(found.text, 160)}"
-    for place, (name, fortune) in enumerate(
-        (card.sheet.name, card.figures.fortune) for card in chapter.cards if card.figures and card.figures.fortune
-    ):
-        luck = fortune.verdict + f" ({fortune.rank_words})" * bool(fortune.lead.lean)
-        yield "\n" if place else "\n\n🍀 Luck\n", f"• {_plain(name, 40)}: {luck}"
+    for place, card in enumerate(card for card in chapter.cards if card.present and chapter.rolls):
+        yield "\n" if place else "\n\n🍀 Luck\n", f"• {_plain(card.sheet.name, 40)}: {_luck(card.figures)}"
     for place, thread in enumerate(reversed(chapter.threads[-3:])):
         yield "\n" if place else "\n\n🧵 Still open\n", f"• {_plain(thread.text, 140)}"
+
+
+def _luck(figures: Figures | None) -> str:
+    if not figures or not (fortune := figures.fortune):
+        return "no dice in the open" if figures else "no rolls"
+    veiled = f", besides {counted(figures.line.veiled, 'veiled roll')}" * bool(figures.line.veiled)
+    return fortune.verdict + f" ({fortune.rank_words}{fortune.other_words})" * bool(fortune.lead.lean) + veiled
 
 
 def _roll(found: Highlight) -> str:

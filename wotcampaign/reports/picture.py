@@ -42,7 +42,7 @@ def fit(text: str, size: float, width: float, most: int = 1, spacing: float = 0)
     def ems(line: str) -> float:
         return _ems(line) + spacing * len(line)
 
-    words = " ".join("".join(filter(_is_drawn, " ".join(text.split())[:400])).split())
+    words = " ".join("".join(filter(_is_drawn, " ".join(text.split())[:400])).split()).replace(" ,", ",")
     if not words:
         return Fitted([], size)
     room = len(words) * width / (size * ems(words))  # letters to a line

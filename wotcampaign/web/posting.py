@@ -14,8 +14,7 @@ def post(file: CampaignFile, fields: Fields) -> Reply:
             sharing.set_webhook(file, None)
             return said(200, "The webhook is forgotten.")
         shared = sharing.prepare(file.view(players=True), parse_number(text(fields, "session"), "session number"))
-        edited = sharing.post(file, shared, text(fields, "webhook") or None, again="again" in fields)
-        return said(200, f"Session {shared.session}{'’s post is brought up to date' if edited else ' is posted'}.")
+        return said(200, sharing.post(file, shared, text(fields, "webhook") or None, again="again" in fields).words)
     except sharing.MaybePostedError as error:
         again = button("Post it anew", "share", fields | {"again": "on"})
         return said(409, error.message, sentences(error.advice), buttons=[again])

@@ -11,6 +11,7 @@ from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
 from wotcampaign.campaign.recap.beats import Scene, scenes, with_sequels
 from wotcampaign.campaign.recap.highlights import (
+    OMEN,
     Highlight,
     best_and_worst,
     candidates,
@@ -246,8 +247,8 @@ def _cards(
 
 
 def _surprise(found: Highlight) -> tuple[bool, int]:
-    side, surprise, _ = found.standing
-    return abs(side) > 2, abs(surprise)
+    side, _, _, surprise, _ = found.standing
+    return abs(side) == OMEN, abs(surprise)
 
 
 def _is_story(moment: Moment) -> bool:

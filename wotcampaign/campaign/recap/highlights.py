@@ -16,7 +16,9 @@ from wotcampaign.text import pack_of
 
 RARE = THROWS // 5  # anything likelier than 1 in 5 is routine, even a critical success
 FEWEST, MOST = 3, 5  # highlights to aim for
-_SIDES = {"critical": 2, "strong_success": 2, "success": 2, "near_miss": -1, "failure": -2, "catastrophe": -2}
+_SIDES = {"critical": 2, "strong_success": 2, "success": 2, "near_miss": -1, "failure": -2, "catastrophe": -3}
+_GRADES = {"critical": 2, "strong_success": 1}
+OMEN = 4
 
 
 class Highlight(NamedTuple):
@@ -24,6 +26,7 @@ class Highlight(NamedTuple):
     scene: str | None
     about: str | None  # the roll's own note, or else that of the call it answered
     label: str = ""  # "Best moment"
+    won: int = 0  # 1 for the winning roll of a contest, and -1 for the losing one
 
     @property
     def rarity(self) -> int:
@@ -39,15 +42,18 @@ class Highlight(NamedTuple):
         return bool(roll and roll.outcome and roll.outcome.key in SUCCESSES)
 
     @property
-    def standing(self) -> tuple[int, int, float]:
-        """Orders rolls from the worst to the best: by how they ended, how unlikely that was, and their dice."""
+    def standing(self) -> tuple[int, int, int, int, float]:
+        """Orders rolls from the worst to the best. docs/recaps.md has it in words."""
         view, roll = self.moment.roll, self.moment.event
         assert view and isinstance(roll, Roll)
-        side = _SIDES.get(view.outcome.key, 0) if view.outcome else 0
-        side = (3 if self.fortunate else -3) if view.omen else side
-        surprise = THROWS - view.rarity if view.rarity and view.outcome == view.dice_outcome else 0
+        told, fell = (outcome and outcome.key for outcome in (view.outcome, view.dice_outcome))
+        side = (OMEN if self.fortunate else -OMEN) if view.omen else _SIDES.get(told or "", 2 * self.won)
+        # A success that the GM made greater was no less unlikely for it.
+        odds = view.rarity if view.rarity and side * _SIDES.get(fell or "", 0) > 0 else THROWS
+        surprise = (THROWS - odds) * (1 if side > 0 else -1)
         dice = ((roll.sum or 0) * THROWS - roll.mean) / sqrt(roll.variance) if roll.variance else 0
-        return side, side * surprise, sum(roll.dice) if view.veiled else dice
+        grade = _GRADES.get(told or "", 0)
+        return side, surprise * (odds <= RARE), grade, surprise, sum(roll.dice) if view.veiled else dice
 
     @property
     def is_remarkable(self) -> bool:
@@ -91,7 +97,20 @@ def candidates(moments: list[Moment]) -> list[Highlight]:
             calls[moment.anchor] = moment.note
         if moment.roll or moment.starred or (moment.anchor in mourned and _is_pinned(moment)):
             found.append(Highlight(moment, scene, moment.note or next(map(calls.get, moment.answers), None)))
+        if moment.type == "contest":
+            found = _contested(found, moment)
     return found
+
+
+def _contested(found: list[Highlight], contest: Moment) -> list[Highlight]:
+    """Its rolls have no outcome of their own, so they take its result."""
+    sides = {
+        h.moment.anchor: h.moment.roll.total for h in found if h.moment.roll and h.moment.anchor in contest.answers
+    }
+    totals = {total for total in sides.values() if total is not None}
+    won = {anchor: 1 if total == max(totals) else -1 for anchor, total in sides.items() if len(totals) > 1}
+    told = " — ".join(filter(None, (contest.note, contest.text)))
+    return [h._replace(won=won[key], about=h.about or told) if (key := h.moment.anchor) in won else h for h in found]
 
 
 def remarkable(found: Iterable[Highlight]) -> list[Highlight]:

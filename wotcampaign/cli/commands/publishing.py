@@ -117,7 +117,7 @@ def share(
     """Write a picture, a message and the recap for the group's chat.
 
     They are of the latest session by default, and never hold a secret. Nothing is sent unless you ask. Posting a
-    session a second time edits its first post.
+    session a second time edits its first post. Any other post that is out of date is edited too.
     """
     from wotcampaign.app import sharing
 
@@ -131,11 +131,12 @@ def share(
     written = sharing.save(shared, output, replace)
     if not as_json:
         say(f"Wrote {listed(paint(path, 'strong') for path in written)}. Secrets are left out.")
-    edited = sends and sharing.post(file, shared, discord, again=again)
+    posted = sharing.post(file, shared, discord, again=again) if sends else None
     if as_json:
-        print_json({"session": shared.session, "files": list(map(str, written)), "posted": sends, "edited": edited})
-    elif sends:
-        say("Edited the earlier post in Discord." if edited else "Posted in Discord.")
+        how = {"edited": bool(posted and posted.edited), "refreshed": posted.refreshed if posted else []}
+        print_json({"session": shared.session, "files": list(map(str, written)), "posted": sends} | how)
+    elif posted:
+        say(paint(posted.words))
         if discord:
             say("The webhook is remembered. " + Remedy("post through it next time", "share --post").typed(program()))
     else:
