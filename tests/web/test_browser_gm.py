@@ -130,12 +130,16 @@ def test_a_box_that_is_out_of_sight_is_not_sent(gm, mist):
     expect(gm.locator("#feed .roll-head b")).to_have_text("Mara")
 
 
-def test_a_double_click_plays_one_line_of_the_prep(gm, mist):
+def test_prep_is_changed_in_its_list_and_a_double_click_plays_one_line(gm, mist):
     gm.locator("#prep summary").click()
     form(gm, "Prepare").locator("textarea").fill("scene The ford\nnote The killer is the miller")
     button(gm, "Keep it").click()
     expect(gm.locator("#reply")).to_contain_text("Prep 1")
     expect(gm.locator(".prep > li")).to_have_count(2)
+    gm.locator(".prep summary").last.click()
+    form(gm, "Change line 2").locator("[name=line]").fill("note The killer is the cook")
+    gm.keyboard.press("Enter")
+    expect(gm.locator(".prep summary").last).to_have_text("note The killer is the cook")
     box = button(gm, "Play: scene The ford").bounding_box()
     gm.mouse.click(box["x"] + 9, box["y"] + 9)
     expect(gm.locator("h1")).to_have_text("The ford")
@@ -147,17 +151,17 @@ def test_a_double_click_plays_one_line_of_the_prep(gm, mist):
     assert "killer" not in public(mist)
 
 
-@pytest.mark.parametrize("width", [820, 1024, 1100])
-def test_on_a_tablet_the_party_is_near_the_top_and_no_button_overflows(gm, mist, width):
+def test_on_a_tablet_the_party_is_near_the_top_and_no_button_overflows(gm, mist):
     with mist.action("notes"):
         for number in range(40):
             mist.note(f"Note {number}")
-    gm.set_viewport_size({"width": width, "height": 1024})
+        mist.end_session()
     expect(gm.locator("#feed > *")).to_have_count(40)
-    expect(gm.locator("#party .sheet-name").first).to_be_in_viewport()
-    mist.end_session()
-    expect(button(gm, "Resume it")).to_be_in_viewport()
-    assert gm.locator("button").evaluate_all("all => all.filter(b => b.scrollWidth > b.clientWidth).length") == 0
+    for width in (820, 1024, 1100):
+        gm.set_viewport_size({"width": width, "height": 1024})
+        expect(gm.locator("#party .sheet-name").first).to_be_in_viewport()
+        expect(button(gm, "Resume it")).to_be_in_viewport()
+        assert gm.locator("button").evaluate_all("all => all.filter(b => b.scrollWidth > b.clientWidth).length") == 0
 
 
 def test_the_gm_revokes_their_own_link_and_is_taken_to_the_new_one(live, gm):

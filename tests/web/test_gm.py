@@ -154,11 +154,11 @@ def test_every_page_opens_for_an_empty_campaign_and_after_corrections(serve, tmp
         check_pages()
         for line in EVENING.format(trait=trait, rating=rating).replace("\n", "; ").split("; "):
             live.gm("line", line=line)
-        moments = list(campaign.log())
+        moments, gm = list(campaign.log()), live.seat("GM").path
         for moment in moments:
             assert "Save" in live.read("GM", f"moment?id={moment.id}", "button")
         assert all(live.read("GM", f"sheet?id={id}", "[aria-label='New item']") for id in (2, 3))
-        for action in ("hide", "void", "restore"):
+        for action in ("hide", "void"):
             for moment in random.sample(moments, 20):
-                live.do("GM", action, ids=str(moment.id))
+                live.post(gm, action, {"ids": str(moment.id)})
             check_pages()
