@@ -11,7 +11,6 @@ import jinja2
 import markdown_it
 from pydantic_core import to_json
 
-import wotcampaign
 from wotcampaign import files
 from wotcampaign.campaign.recap.chapter import Chapter
 
@@ -26,7 +25,7 @@ def digest(chapter: Chapter, *surroundings: object) -> bytes:
 
 @cache
 def program() -> str:
-    code = Path(wotcampaign.__file__).parent.rglob("*.py")
+    code = Path(files.__file__).parent.rglob("*.py")
     templates = (path for path in files.bundled("templates").rglob("*") if path.is_file())
     libraries = f"{jinja2.__version__} {markdown_it.__version__}".encode()
     return sha256(libraries + b"".join(path.read_bytes() for path in (*sorted(code), *sorted(templates)))).hexdigest()

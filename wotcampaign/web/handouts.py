@@ -1,6 +1,7 @@
 """What is read or taken away from the table: recaps, the chronicle and a backup."""
 
 import re
+import zlib
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
@@ -21,15 +22,26 @@ class Chronicle:
 
     def __init__(self) -> None:
         self._tip: Tip = (0, "")
-        self._zipped = b""
+        self._pages: dict[str, bytes] = {}  # compressed
+        self._sources: dict[str, bytes] = {}  # of the pages that can be kept
 
     def page(self, file: CampaignFile, name: str) -> str | None:
         tip = file.log.tip()  # first: if a write slips in, it is merely looked at again
         if not only_secrets_since(file.history(), self._tip):
-            self._zipped = _zipped(file.view(players=True))
+            self._draw(file.view(players=True))
         self._tip = tip
-        with ZipFile(BytesIO(self._zipped)) as site:
-            return site.read(name).decode() if name in site.namelist() else None
+        return zlib.decompress(self._pages[name]).decode() if name in self._pages else None
+
+    def _draw(self, view: View) -> None:
+        sources = dict[str, bytes]()
+
+        def has(name: str, digest: bytes) -> bool:
+            sources[name] = digest
+            return self._sources.get(name) == digest
+
+        drawn = {name: zlib.compress(text.encode(), 1) for name, text in pages.site_pages(view, builtin(), has=has)}
+        self._pages = {name: self._pages[name] for name in sources if name not in drawn} | drawn
+        self._sources = sources
 
 
 def recap(file: CampaignFile, number: str, gm: bool = False) -> str | None:
