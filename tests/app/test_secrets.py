@@ -207,3 +207,10 @@ def test_an_npcs_condition_is_not_named_on_their_roll(mist):
 def test_a_refusal_in_the_players_view_names_no_npc(mist, wot, command):
     mist.add_character("Ferryman", {"Climbing": 9}, npc=True)
     assert "Ferryman" not in wot.fails(f"{command} Lanfear --players")
+
+
+def test_a_secret_characters_name_in_the_open_is_pointed_out(mist, wot):
+    mist.add_character("Fain", npc=True, secret=True)
+    assert "Fain is a secret, and players can read this. To keep it from them: hide 6" in wot.play("note Fain waits.")
+    assert "Fain is a secret" in wot.play("mara climb 30 65211 as fain watches")
+    assert "is a secret" not in wot.play("note Mara faints.", "secret note Fain waits.")

@@ -8,11 +8,12 @@ from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.places import put_after
 from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.marks import find_mark
+from wotcampaign.campaign.recap.people import prose
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Order
-from wotcampaign.errors import Advice, CampaignError, DoubtError
-from wotcampaign.text import quoted
+from wotcampaign.errors import Advice, CampaignError, DoubtError, Remedy
+from wotcampaign.text import any_word, name_key, quoted
 
 MOST = 9  # readings, each chosen by one key
 _DEEPEST = 4  # doubts within doubts
@@ -37,7 +38,8 @@ def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Recei
     """With a `key`, however often it is sent it lands once."""
     try:
         with file.transaction() as tx:
-            return tx.once(key, lambda: run(tx, order))
+            receipt = tx.once(key, lambda: run(tx, order))
+            return receipt._replace(advice=(*receipt.advice, *_slips(tx, receipt.moments)))
     except DoubtError as doubt:
         return carry_out(file, settle(file, order, doubt), key)
 
@@ -61,6 +63,18 @@ def run(tx: Transaction, order: Order) -> Receipt:
     assert order.command.callback
     command = partial(order.command.callback, tx, **{name: params[name] for name in order.command.own if name})
     return put_after(tx, params.get("put_after"), params.get("session"), command)
+
+
+def _slips(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
+    """Naming a secret character in the open may be a hint that was meant, so it is pointed out and not refused."""
+    for moment in (moment for moment in moments if not moment.secret):
+        if words := name_key(" ".join(prose(moment.event))):
+            known = tx.public().characters
+            for who in (who for who in tx.sheets().characters.values() if who.id not in known):
+                if (name := name_key(who.name)) in words and any_word([name]).search(words):
+                    yield f"{who.name} is a secret, and players can read this."
+                    yield Remedy("keep it from them", f"hide {moment.id}", ready=True)
+                    return
 
 
 def _readings(
