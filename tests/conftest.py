@@ -69,7 +69,7 @@ def wot(tmp_path, capsys, monkeypatch):
 
 @pytest.fixture
 def link():
-    """Make a symbolic link. Windows lets few users do that, and Wine only says that it has."""
+    """Make a symbolic link. Windows lets few users do that."""
 
     def make(name, target):
         with suppress(OSError):

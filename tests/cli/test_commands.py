@@ -96,10 +96,10 @@ def test_bad_usage_exits_with_2(wot, mist, command):
 
 def test_which_campaign(wot, monkeypatch):
     assert "wot init" in wot.fails("state")
-    wot("init a.wot --rules wot")
+    wot("init A.wot --rules wot")
     wot("init 'Book #1.wot' --rules tiers --domains Might,Wits")
-    assert "Book #1.wot, a.wot" in wot.fails("state")
-    monkeypatch.setenv("WOTCAMPAIGN", "a.wot")
+    assert "A.wot, Book #1.wot" in wot.fails("state")
+    monkeypatch.setenv("WOTCAMPAIGN", "A.wot")
     assert wot.json("state")["rules"] == "wot"
     assert wot.json("-c 'Book #1.wot' rules show")["domains"] == ["Might", "Wits"]
 

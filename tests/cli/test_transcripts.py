@@ -38,4 +38,4 @@ def test_the_terminal_replies_as_transcribed(wot, monkeypatch, path):
     if os.environ.get("WOT_REWRITE_TRANSCRIPTS"):
         path.write_text(said, "utf-8")
     else:
-        assert said == written
+        assert said.replace(os.sep, "/") == written.replace(os.sep, "/")

@@ -95,9 +95,9 @@ def test_a_missing_checkpoint_is_never_wrong(played, sql, wot):
 
 
 def test_a_backup_is_a_whole_campaign_of_its_own(played, wot):
-    assert wot.json("backup 'Book #1?.wot'")["events"] == 16
+    assert wot.json("backup 'Book #1 %41.wot'")["events"] == 16
     log = list(played.export())
     played.note("After the backup")
-    with Campaign.open("Book #1?.wot") as copy:
+    with Campaign.open("Book #1 %41.wot") as copy:
         assert (list(copy.export()), copy.verify()) == (log, 16)
         assert copy.undo().heading.startswith("Undid restore")
