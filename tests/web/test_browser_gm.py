@@ -177,3 +177,32 @@ def test_the_gm_revokes_their_own_link_and_is_taken_to_the_new_one(live, gm):
     button(gm, "Revoke GM").click()
     gm.wait_for_url(lambda url: not url.startswith(old))
     assert gm.url == live.url("GM") + "seats"
+
+
+def test_a_second_tap_does_not_play_the_line_that_slid_under_it(live, gm, mist):
+    live.gm("prep load", text="note The reeds whisper\nnote The killer is the cook")
+    gm.locator("#prep summary").first.click()
+    button(gm, "Play: note The reeds whisper").click()
+    expect(gm.locator(".prep > li")).to_have_count(1)
+    gm.mouse.down()
+    gm.mouse.up()
+    expect(gm.locator("#reply")).to_contain_text("counted once")
+    assert "killer" not in public(mist)
+    gm.wait_for_timeout(800)
+    button(gm, "Play: note The killer is the cook").click()
+    expect(gm.locator("#feed")).to_contain_text("killer")
+
+
+def test_a_foe_is_rolled_for_and_wounded_beside_the_call(live, gm, mist):
+    live.line("character add Wolf Climbing=8 Health=6/6 --npc --count 2")
+    gm.get_by_label("Wolf 2’s dice").fill("65211")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#reply")).to_contain_text("Wolf 2 rolls Climbing 8 vs 30")
+    gm.locator("#foes").get_by_label("Wolf 1: Health: by how much").fill("4")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#reply")).to_contain_text("Up or down?")
+    down = button(gm.locator("#foes"), "Wolf 1: Health down")
+    expect(down).to_be_in_viewport()
+    down.click()
+    expect(gm.locator("#reply b")).to_have_text("Wolf 1: Health 6/6 → 2/6")
+    assert live.read("Big screen", "", ".answers .who") == ["Jain", "Mara", "Wolf 2"]

@@ -105,9 +105,22 @@ def test_the_result_the_tray_and_a_new_call_are_in_view(serve, sit, vale):
         expect(part).to_be_in_viewport(ratio=1)
 
     page.get_by_label("Health: by how much").fill("4")
+    page.keyboard.press("Enter")
+    expect(page.locator("#reply")).to_contain_text("Up or down?")
     button(page, "Health down").click()
     expect(page.locator("#sheet .stepper")).to_contain_text("5/12")
     page.get_by_text("Note 0").scroll_into_view_if_needed()
     expect(button(page, "Roll the dice")).not_to_be_in_viewport()
     vale.call("Mind", "hard")
     expect(button(page, "Roll the dice")).to_be_in_viewport(ratio=1)
+
+
+def test_a_hand_that_a_new_call_clears_is_not_rolled_in_its_place(live, sit, mist):
+    page = sit(live, "Mara").page
+    tap_in(page, "65421")
+    mist.call("Stealth", 25)
+    expect(page.locator("#reply")).to_contain_text("Your dice (6 5 4 2 1) were not sent.")
+    expect(page.locator(".roller .big")).to_be_disabled()
+    button(page, "Roll for me").click()
+    button(page, "Roll the dice").click()
+    expect(page.locator("#stage .roll")).to_contain_text("Stealth")

@@ -113,6 +113,68 @@ def test_last_weeks_secret_is_listed_found_and_revealed(live, mist):
     assert "There is no session 9." in live.get("GM", "story?number=9").text
 
 
+def test_an_older_secret_can_be_told_now(live, mist):
+    note = mist.note("The cook lies", secret=True).moment.id
+    spy = mist.add_character("Spy", {"Stealth": 19}, npc=True, secret=True).moment.id
+    mist.start_session()
+    assert labels(live.gm("reveal", ids=str(spy))) == []
+    reply = live.gm("reveal", ids=str(note))
+    assert "in the recap of session 1" in reply["hint"] and live.read("Mara", "", "#feed .prose") == []
+    press(live, reply["buttons"][0])
+    assert live.read("Mara", "", "#feed .prose") == ["The cook lies"]
+
+
+def test_a_new_character_has_a_maximum_only_where_one_is_meant(live, mist):
+    def pools(*rows):
+        return {f"pools.{place}.{box}": value for place, row in enumerate(rows) for box, value in row.items()}
+
+    rows = pools(
+        {"label": "Health", "full": "True", "value": "9"},
+        {"name": "XP", "value": "0"},
+        {"name": "Favour", "value": "10"},
+        {"name": "Luck", "value": "1", "most": "3"},
+    )
+    live.gm("character add", name="Tam", **rows)
+    assert live.read("Tam", "", ".stepper > span") == ["Health 9/9", "Luck 1/3", "XP 0", "Favour 10"]
+    live.gm("character pool", who="Tam", **{"changes.0.label": "Luck", "changes.0.was": "1", "changes.0.most": ""})
+    assert "Luck 1" in live.read("Tam", "", ".stepper > span")
+    refused = live.do("GM", "character add", name="Wil", **pools({"name": "XP", "most": "0"})).json()
+    assert refused["message"] == "With a maximum of 0, XP could never rise."
+    asked = live.do("GM", "character add", name="Wil", traits="Climbng=3", **rows).json()
+    press(live, asked["buttons"][0])
+    assert len(live.read("Wil", "", ".stepper > span")) == 4
+    live.gm("undo")
+    live.gm("character add", name="Spy", secret="on", **rows)
+    assert [m.text for m in mist.log(players=True) if m.character in ("Wil", "Spy")] == []
+
+
+def test_the_gm_is_shown_what_is_secret_and_who_reads_a_description(live, mist):
+    spy = mist.add_character("Spy", {"Climbing": 9}, npc=True, secret=True).moment.id
+    live.line("spy 65211")
+    live.line("secret mara 65211")
+    live.line("secret scene The lair")
+    assert live.read("GM", "", ".answers .who") == ["Jain", "Mara Secret", "Spy Secret"]
+    assert live.read("GM", "", "#heading .tag") == ["Secret scene"]
+    assert live.read("Big screen", "", "#heading .tag, .answers .tag") == []
+    for page, words in (("sheet?id=3", "the players"), ("moment?id=3", "the players"), (f"sheet?id={spy}", "only you")):
+        assert f"Description, which {words} can read" in live.read("GM", page, ".label")
+
+
+def test_a_reply_lists_what_was_logged_and_gives_no_options_to_type(live):
+    assert live.line("character add Wolf Climbing=8 --npc --count 14")["message"].endswith("\nand 2 more events")
+    assert [line.split()[0] for line in live.line("roll party")["message"].splitlines()] == ["Jain", "Mara"]
+    hint = live.do("GM", "prep load", text="scene The ford\nThe reeds whisper.").json()["hint"]
+    assert "secret note The reeds whisper." in hint and "--" not in hint
+    for line in ("jain stealth 30 55511", "nobody 55511"):
+        assert "--" not in (hint := live.line(line)["hint"]) and "=" not in hint
+    live.gm("line", line="jain stealth 30 55511 rating 5")
+
+
+def test_the_list_of_recaps_has_titles_alone(live):
+    live.gm("session start", title="The ford", absent=["Jain"])
+    assert live.read("Mara", "recaps/", ".recaps bdi")[0] == "Session 2: The ford"
+
+
 def test_a_session_is_posted_once_and_the_webhook_is_on_no_page(live, mist, channel):  # noqa: F811
     mist.note("HUSH", secret=True)
     assert "not a webhook's address" in live.do("GM", "share", session="1", webhook="general").json()["message"]

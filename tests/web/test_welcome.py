@@ -51,8 +51,11 @@ def test_a_new_gm_goes_from_an_empty_folder_to_a_recap(link, visit, tmp_path):
     gm.get_by_role("button", name="Start the campaign").click()
 
     gm.get_by_label("Name", exact=True).fill("Ilse")
+    gm.keyboard.press("Enter")
+    expect(gm.get_by_label("Player", exact=True)).to_be_focused()
+    expect(gm.get_by_label("Body").get_by_text("Untrained")).to_have_count(1)
     gm.get_by_label("Body").select_option("expert")
-    gm.get_by_label("Health").fill("12")
+    gm.get_by_label("Health", exact=True).fill("12")
     expect(gm.get_by_role("button", name="Add", exact=True)).to_be_in_viewport()
     gm.keyboard.press("Enter")
     expect(gm.locator(".member")).to_contain_text("Health 12/12")

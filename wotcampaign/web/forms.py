@@ -15,19 +15,24 @@ from wotcampaign.errors import CampaignError, UsageError
 from wotcampaign.text import quoted
 
 Fields = dict[str, str | list[str]]
+_BOX = re.compile(r"(\w+)\.(\w+)\.(\w+)")
 
 
 def order_of_form(name: str, fields: Fields) -> Order | None:
     """Each field is named for a parameter, or for one box of a change: `changes.1.name`, `changes.1.value`."""
-    whole, rows = Fields(), defaultdict[tuple[str, str], dict[str, str]](dict)
+    whole = {key: value for key, value in fields.items() if not _BOX.fullmatch(key)}
+    return Order.from_form(LOGGING, name, {**whole, **changes_of(fields)})
+
+
+def changes_of(fields: Fields) -> dict[str, list[str]]:
+    """Each parameter's rows of boxes, as they would be typed."""
+    rows, changes = defaultdict[tuple[str, str], dict[str, str]](dict), defaultdict[str, list[str]](list)
     for key, value in fields.items():
-        if found := re.fullmatch(r"(\w+)\.(\w+)\.(\w+)", key):
+        if found := _BOX.fullmatch(key):
             rows[found[1], found[2]][found[3]] = (value if isinstance(value, str) else ",".join(value)).strip()
-        else:
-            whole[key] = value
-    for param in dict.fromkeys(param for param, _ in rows):
-        whole[param] = [change for (of, _), row in rows.items() if of == param and (change := _change(row))]
-    return Order.from_form(LOGGING, name, whole)
+    for (param, _), row in rows.items():
+        changes[param] += filter(None, _pool_edits(row) if "was" in row else [_change(row)])
+    return changes
 
 
 def order_of_line(line: str, cast: Cast) -> Order:
@@ -62,10 +67,26 @@ def uploaded(fields: Fields) -> Iterator[Path]:
             raise
 
 
+def _pool_edits(row: dict[str, str]) -> list[str]:
+    """Only the boxes that were changed are sent. A pool loses its maximum by starting afresh as a counter."""
+    name, most = row.get("label", ""), row.get("most")
+    if most == "":
+        return [f"{name}=none", f"{name}={row.get('value') or row['was']}"]
+    return [f"{name}=/{_maximum(name, most)}" if most and "value" not in row else _change(row)]
+
+
+def _maximum(name: str, most: str) -> str:
+    if re.fullmatch(r"[-+]?0+", most):
+        hint = "Give a larger maximum. A counter, such as XP, needs none."
+        raise UsageError(f"With a maximum of 0, {name} could never rise.", hint)
+    return most
+
+
 def _change(row: dict[str, str]) -> str:
     """As it would be typed. A `name` was typed in, and a `label` was on the page, so its row may be left blank."""
-    name, most = row.get("name") or row.get("label"), row.get("most")
-    value = row.get("value") or most
+    name = row.get("name") or row.get("label")
+    value = row.get("value") or row.get("most")
+    most = row.get("most") or (value if "full" in row else None)
     if name and "=" in name:
         raise UsageError(f"{quoted(name)} is more than a name.", "Put the name in one box, and the number in the next.")
     if not name and value:
@@ -74,4 +95,4 @@ def _change(row: dict[str, str]) -> str:
         raise UsageError(f"{quoted(row['name'])} has no value beside it.", "Fill in the value, or clear the name.")
     if not (name and value):
         return row.get("name", "")
-    return f"{name}{row.get('sign', '=')}{value}{row.get('unit', '')}{f'/{most}' if most else ''}"
+    return f"{name}{row.get('sign', '=')}{value}{row.get('unit', '')}{f'/{_maximum(name, most)}' if most else ''}"

@@ -10,8 +10,9 @@ from wotcampaign.commands.orders import Order
 from wotcampaign.commands.running import carry_out
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import as_word, listed, visible
+from wotcampaign.web import newcomers
 from wotcampaign.web.forms import Fields, order_of_form, order_of_line, text, uploaded
-from wotcampaign.web.replies import NOT_ALLOWED, Reply, button, done, failed, said, sentences
+from wotcampaign.web.replies import NOT_ALLOWED, Reply, button, done, failed, revealed, said, sentences
 
 # What the console shows, and the page that shows it here.
 _PAGES = {
@@ -50,7 +51,10 @@ def act(file: CampaignFile, name: str, key: str, fields: Fields) -> Reply:
             order = order._replace(params=order.params | {"secret": True})
         elif secret and order.name.startswith(("session", "rules")):
             return _cannot_be_secret(order)
-        return _with_next_step(done(carry_out(file, order, key), order), order)
+        receipt = carry_out(file, order, key)
+        if receipt.heading == "Revealed":
+            return revealed(receipt, file.history().now.session)
+        return _with_next_step(done(receipt, order), order)
     except CampaignError as error:
         return failed(error, order, typed=name == "line" or name.startswith("prep"))
 
@@ -114,4 +118,9 @@ def _import_party(file: CampaignFile, key: str, fields: Fields, secret: bool) ->
     return said(409, f"The spreadsheet has {names}.", hint, asks=True, buttons=[go_on])
 
 
-_BESIDES = {"complete": _complete, "prep load": _load_prep, "character import": _import_party}
+_BESIDES = {
+    "complete": _complete,
+    "prep load": _load_prep,
+    "character add": newcomers.add,
+    "character import": _import_party,
+}

@@ -34,7 +34,8 @@ def values(leaf: Leaf, file: CampaignFile, query: Query) -> Values:
 
 def party(history: History, query: Query) -> Values:
     known = history.public().now
-    return {"members": list(members(history.now, known)), "pools": held_names(known, "pools")}
+    bounded = {pool.name for who in known.characters.values() for pool in who.pools.values() if pool.maximum}
+    return {"members": list(members(history.now, known)), "pools": held_names(known, "pools"), "bounded": bounded}
 
 
 def story(history: History, query: Query) -> Values:

@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from wotcampaign.app.attempts import ContestOdds
 from wotcampaign.app.transaction import Receipt
+from wotcampaign.campaign.telling import Moment
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Logs, Order, find_command
 from wotcampaign.commands.running import QuestionError
 from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError
 from wotcampaign.lines.words import options_of, split
 from wotcampaign.rules.odds import percent
-from wotcampaign.text import counted, visible
+from wotcampaign.text import counted, listed, visible
 
 Button = dict[str, Any]
+LISTED = 12  # moments in one reply
 
 # Where a terminal gives a command to fill in, by how that command begins.
 _ON_A_PAGE = {
@@ -30,6 +32,11 @@ _ON_A_PAGE = {
     "--npc": "For someone with no sheet, choose “Someone else”.",
     "--reason": "Fill in “Why”.",
     "--roll ID": "Or choose Edit under the roll that you mean.",
+}
+# The same, where a line was typed. With no words here, the command is given.
+_FOR_A_LINE = {start: words for start, words in _ON_A_PAGE.items() if start.startswith(("character", "prep"))} | {
+    "--rating": "To give one for this roll, end the line with the word “rating” and the rating.",
+    "--npc": "For someone with no sheet, open “Log any roll” and choose “Someone else”.",
 }
 _SYNTAX = re.compile(r"\S=|\bquotes\b|\s--\w|\bterminal\b")
 _OPENINGS = {"yes but TEXT, or: no but TEXT": ("yes but", "no but"), "boon TEXT": ("boon",), "cost TEXT": ("cost",)}
@@ -48,9 +55,7 @@ NOT_ALLOWED = said(403, "This seat cannot do that.")
 
 
 def done(receipt: Receipt, order: Order | None = None) -> Reply:
-    first = [" ".join(moment.text.split())[:120] for moment in receipt.moments[:1]]
-    more = f" (and {counted(len(receipt.moments) - 1, 'more event')})" if len(receipt.moments) > 1 else ""
-    heading, hint = _heading(receipt), sentences(receipt.advice)
+    hint = sentences(receipt.advice)
     buttons = list(_remedies(receipt.advice, None))
     ids = [str(moment.id) for moment in receipt.moments]
     if receipt.heading == "Voided":
@@ -62,7 +67,21 @@ def done(receipt: Receipt, order: Order | None = None) -> Reply:
     elif isinstance(odds := receipt.odds, ContestOdds):
         hint += f" Chances: {odds.first} {percent(odds.wins, odds.out_of)},"
         hint += f" {odds.second} {percent(odds.losses, odds.out_of)}."
-    return said(200, ": ".join(filter(None, (heading, *first))) + more or "Nothing was logged.", hint, buttons=buttons)
+    return said(200, "\n".join(_lines(receipt)) or "Nothing was logged.", hint, buttons=buttons)
+
+
+def revealed(receipt: Receipt, session: int) -> Reply:
+    """The players' screens have only this session's story, so they would not notice an older secret."""
+    reply, older = done(receipt), [m for m in receipt.moments if m.session < session and not m.secret]
+    if not older:
+        return reply
+    where = listed(dict.fromkeys(f"session {moment.session}" for moment in older))
+    hint = f"It is now in the recap of {where}. The phones and the big screen show only this session's story."
+    # Other moments are told to the GM with more than the players get, such as an NPC's sheet.
+    words = [moment.text for moment in older if moment.type in ("note", "scene", "thread_opened")]
+    tell = button("Tell them now, as a note", "note", {"text": "\n\n".join(words), "as_typed": "on"}, aside=True)
+    buttons = reply.body["buttons"] + [tell] * bool(words)
+    return Reply(200, reply.body | {"hint": f"{hint} {reply.body['hint']}".strip(), "buttons": buttons})
 
 
 def failed(error: CampaignError, order: Order | None = None, typed: bool = False) -> Reply:
@@ -84,20 +103,31 @@ def sentences(advice: tuple[Advice, ...], typed: bool = False) -> str:
     return " ".join(dict.fromkeys(words for part in advice for words in _worded(part, typed)))
 
 
-def _heading(receipt: Receipt) -> str:
-    if receipt.heading or not receipt.moments:
-        return receipt.heading.replace("Voided", "Struck out").replace("Undid void", "Undid striking out")
-    return receipt.moment.label if receipt.moment.event.backstage else "Secret" * receipt.moment.secret
+def _lines(receipt: Receipt) -> Iterator[str]:
+    heading = receipt.heading.replace("Voided", "Struck out").replace("Undid void", "Undid striking out")
+    if not receipt.moments:
+        yield heading
+    for place, moment in enumerate(receipt.moments[:LISTED]):
+        lead = heading if heading and not place else _lead(moment)
+        yield ": ".join(filter(None, (lead, " ".join(moment.text.split())[:120])))
+    if len(receipt.moments) > LISTED:
+        yield f"and {counted(len(receipt.moments) - LISTED, 'more event')}"
+
+
+def _lead(moment: Moment) -> str:
+    return moment.label if moment.event.backstage else "Secret" * moment.secret
 
 
 def _worded(part: Advice, typed: bool) -> Iterator[str]:
     if isinstance(part, str):
         part = re.sub(r"\bVoid it\b", "Strike it out", part)
+        part = re.sub(r"(?m)^( +)(.+) --secret$", r"\1secret \2", part)  # in a list of lines to choose from
         yield from (each for each in re.split(r"(?<=\.) +", part) if typed or not _SYNTAX.search(each))
     elif not part.ready and part.words not in _OPENINGS:
         logs = isinstance(find_command(LOGGING, part.words.split())[1], Logs) and "--help" not in part.words
         if typed and (part.is_option or logs):
-            yield part.typed().removesuffix(".") + "."
+            plainer = (words for start, words in _FOR_A_LINE.items() if part.words.startswith(start))
+            yield next(plainer, part.typed().removesuffix(".") + ".")
         else:
             yield from (words for start, words in _ON_A_PAGE.items() if part.words.startswith(start))
 

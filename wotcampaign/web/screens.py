@@ -12,14 +12,16 @@ from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.live import Answer, Offer, Snapshot, Turn, Turns, snapshot
 from wotcampaign.campaign.calls import answered_call
 from wotcampaign.campaign.facts import Change, changes, facts
-from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
+from wotcampaign.campaign.sheets import Character, OpenCall, Pool, Sheets
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import worded
 from wotcampaign.reports.templates import builtin
 from wotcampaign.rules.ruleset import Ruleset
+from wotcampaign.text import name_key
 from wotcampaign.web.seats import Seat, Seats
 
 THREADS = 12  # the newest; the rest are a page away
+FOES = 8  # the newest NPCs, at hand by the call; the rest are with the party
 
 
 class Screen(NamedTuple):
@@ -75,11 +77,11 @@ class Screens:
 
     @cached_property
     def _shared(self) -> Screen:
-        return _common(self.public, gm=False)
+        return _common(self.public)
 
     def _table(self, seat: Seat) -> Screen:
         draw, now = macros("table"), self.public
-        calls = [(call, self._rows(draw.row, now, call)) for call in now.sheets.calls if now.sheets.session_open]
+        calls = [(call, self._rows(now, call)) for call in now.sheets.calls if now.sheets.session_open]
         party = Markup().join(self._unless_same(draw.member, who.id, who) for who in now.sheets.party)
         return self._with(self._shared, stage=draw.stage(now, calls), party=draw.party(party))
 
@@ -111,22 +113,19 @@ class Screens:
     def _gm(self, seat: Seat) -> Screen:
         draw, desk, now = macros("gm"), macros("desk"), snapshot(self._file.history())
         sheets, known = now.sheets, self._known
-        calls = [
-            # Of two calls for one trait, a roll answers only the newer.
-            (call, self._rows(draw.row, now, call, bool(call.trait) and answered_call(sheets, call.trait) == call))
-            for call in reversed(sheets.calls)
-            if sheets.session_open
-        ]
         active = [each for each in members(sheets, known) if each.who.status == "active"]
+        calls = [(call, self._gm_rows(now, call, active)) for call in reversed(sheets.calls) if sheets.session_open]
+        foes = _foe_pools(active) if sheets.session and sheets.session_open else []
         cards = (self._unless_same(macros("sheets").member, each.who.id, each) for each in active)
         words = sheets.ruleset, [*known.trait_names().values()], sheets.difficulties
         names = [(each.who.name, each.who.npc) for each in active]
         threads = [(thread, thread.origin not in known.threads) for thread in sheets.threads.values()]
         return self._with(
-            _common(now, gm=True),
+            _common(now, known),
             tools=draw.tools(self.tip[0], self._not_theirs(seat), self._file.log.next_redo() is not None),
             notice=draw.notice([worded(news, "wot") for news in self.replacements if len(news) > 1][-3:]),
             stage=draw.stage(now, calls),
+            foes=self._unless_same(macros("sheets").foe_pools, 0, foes),
             desk=self._unless_same(desk.desk, 0, sheets.session, sheets.session_open, names, *words),
             prep=self._unless_same(desk.prep, 0, [*sheets.prep.values()]),
             threads=self._unless_same(desk.threads, 0, threads[-THREADS:], len(threads)),
@@ -134,16 +133,19 @@ class Screens:
             party=draw.party(Markup().join(cards)),
         )
 
-    def _rows(self, draw: Callable[..., Markup], now: Snapshot, call: OpenCall, *more: bool) -> Markup:
-        """Each of the party, with their odds until they have rolled; then anyone else who has answered."""
-        party, answers = {who.name: who for who in now.sheets.party}, now.answers[call.secret]
-        rows = []
-        for place, name in enumerate(party | answers):
-            answer = answers.get(name)
-            offered = now.attempts(party[name], call) if call.trait and name in party and not answer else []
-            values = name, call.trait, answer, next(iter(offered), None), now.sheets.ruleset, *more
-            rows.append(self._unless_same(draw, (call.secret, place), *values))
-        return Markup().join(rows)
+    def _rows(self, now: Snapshot, call: OpenCall) -> Markup:
+        rows = enumerate(_standings(now, call, now.sheets.party))
+        return Markup().join(self._unless_same(macros("table").row, place, *row) for place, row in rows)
+
+    def _gm_rows(self, now: Snapshot, call: OpenCall, active: list[Member]) -> Markup:
+        """With the NPCs who have the trait. Of two calls for one trait, a roll answers only the newer."""
+        can_roll = bool(call.trait) and answered_call(now.sheets, call.trait) == call
+        foes = [who for who, *_ in active if can_roll and who.npc and name_key(call.trait or "") in who.traits]
+        unknown = {each.who.name for each in active if each.untold is None}
+        return Markup().join(
+            self._unless_same(macros("gm").row, (call.secret, place), *row, can_roll, row[0] in unknown)
+            for place, row in enumerate(_standings(now, call, now.sheets.party + foes[-FOES:]))
+        )
 
     def _unless_same(self, draw: Callable[..., Markup], key: Hashable, *values: Any) -> Markup:
         """A write changes one row or one sheet, and a long campaign has many."""
@@ -182,15 +184,33 @@ def macros(name: str) -> Any:
     return template(f"parts/{name}.html").module
 
 
-def _common(now: Snapshot, gm: bool) -> Screen:
-    draw, feed, omens = macros("common"), {}, Counter[str]()
+def _standings(now: Snapshot, call: OpenCall, rollers: list[Character]) -> Iterator[tuple[Any, ...]]:
+    """Each roller, with their odds until they have rolled; then anyone else who has answered."""
+    asked, answers = {who.name: who for who in rollers}, now.answers[call.secret]
+    for name in asked | answers:
+        answer = answers.get(name)
+        offered = now.attempts(asked[name], call) if call.trait and name in asked and not answer else []
+        yield name, call.trait, answer, next(iter(offered), None), now.sheets.ruleset
+
+
+def _foe_pools(active: list[Member]) -> list[tuple[str, Pool, bool]]:
+    return [
+        (who.name, pool, untold is None)
+        for who, untold, _ in active
+        if who.npc and (pool := next((pool for pool in who.pools.values() if pool.maximum), None))
+    ][-FOES:]
+
+
+def _common(now: Snapshot, known: Sheets | None = None) -> Screen:
+    """For the GM, `known` is the sheets as the players know them."""
+    draw, feed, omens, gm = macros("common"), {}, Counter[str](), known is not None
     for key, moment in now.feed.items():
         omen = ""
         if moment.roll and moment.roll.omen:  # a name that outlasts a star, an undo or a lost connection
             omens[omen := f"{moment.roll.omen.key} {moment.stamp[0]}"] += 1
             omen += f" {omens[omen]}"
         feed[key] = _item(moment, gm, omen)
-    regions = {"heading": draw.heading(now.sheets), "earlier": draw.earlier(now, gm)}
+    regions = {"heading": draw.heading(now.sheets, known), "earlier": draw.earlier(now, gm)}
     return Screen(regions, dict(reversed(feed.items())))
 
 

@@ -25,6 +25,13 @@ async function redraw(element, address, pick) {
   announce("redrawn");
 }
 const fillEditor = (editor) => redraw(editor.lastElementChild, editor.dataset.from, (page) => page);
+const redrawLeaf = () => redraw(byId("leaf"), location.href, (page) => page.getElementById("leaf"));
+
+async function openEditor(editor) {
+  if (reply.className === "done") dismiss();
+  await fillEditor(editor);
+  if (editor.open) editor.parentNode.scrollIntoView({ block: "nearest" });
+}
 
 // The figures are slow to add up, so they are left as they were asked for.
 let lastId = null, redrawing = null;
@@ -32,7 +39,7 @@ function catchUp() {
   redrawing = redrawing || pause(30).then(() => {
     redrawing = null;
     all(".editor[open]").forEach(fillEditor);
-    if (byId("leaf") && !all(".leaf-records").length) redraw(byId("leaf"), location.href, (page) => page.getElementById("leaf"));
+    if (byId("leaf") && !all(".leaf-records").length) redrawLeaf();
   });
 }
 
@@ -48,7 +55,7 @@ if (isSeat("gm")) {
   document.addEventListener("answered", catchUp);
   document.addEventListener("redrawn", () => lastId !== (lastId = idNow()) && catchUp());
   on("toggle", ".editor", (editor, event) => {
-    if (event.target === editor) editor.open ? fillEditor(editor) : arrange(editor.lastElementChild, []);
+    if (event.target === editor) editor.open ? openEditor(editor) : arrange(editor.lastElementChild, []);
   }, true);
 
   on("click", "[data-copies]", (button) => {
@@ -68,7 +75,7 @@ if (isSeat("gm")) {
     const editor = event.target.closest(".editor[open]");
     if (event.altKey && !event.ctrlKey && event.code === "KeyS") byId("secret").click();
     else if (event.key === "/" && !isBox(event.target)) byId("line").elements.line.focus();
-    else if (event.key === "Escape" && editor) { editor.open = false; editor.firstElementChild.focus(); }
+    else if (event.key === "Escape" && editor) leave(editor);
     else return;
     event.preventDefault();
   });

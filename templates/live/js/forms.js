@@ -6,7 +6,10 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const isSecret = () => Boolean(byId("secret") && byId("secret").checked);
 // The first tap may have redrawn the form, so a tap is known by what it does.
 const tapOf = (action, fields) => JSON.stringify([action, { ...fields, since: "", secret: "" }]);
+const isUnsaved = (form) => [...form.elements].some((box) => isBox(box) && !box.matches(":disabled") && isChanged(box));
+const typedIn = (form) => [...form.elements].map((box) => [box, box.value]);
 let sending = Promise.resolve(), clicked = null, lastWasSent = false;
+let lastSpot = null; // where a form was last tapped, until a little after its answer
 
 function fieldsOf(form, button) {
   const fields = {};
@@ -44,7 +47,7 @@ async function post(action, key, fields, patience = PATIENCE) {
   return { lost: true, message: "The table did not answer.", hint: "Try again: it will not count twice." };
 }
 
-// `typed` is what the boxes held, to be cleared once it has landed. The switch is read at each try.
+// `typed` is what the boxes held, to be cleared once it has landed. The switch is read at each try. Says if it landed.
 function send(form, { action, fields, aside, open }, typed) {
   const tap = tapOf(action, fields), counts = "repeats" in form.dataset, last = unconfirmed.get(form);
   const key = last && last.tap === tap ? last.key : newKey(), rest = pause(DOUBLE_TAP);
@@ -53,7 +56,7 @@ function send(form, { action, fields, aside, open }, typed) {
   unconfirmed.delete(form);
   remark("");
   form.setAttribute("aria-busy", "true");
-  sending = sending.then(async () => {
+  return (sending = sending.then(async () => {
     const said = await post(action, key, fields, "slow" in form.dataset ? 8 * PATIENCE : PATIENCE);
     form.removeAttribute("aria-busy");
     if (said.lost) unconfirmed.set(form, { tap, key });
@@ -63,7 +66,8 @@ function send(form, { action, fields, aside, open }, typed) {
     tell(said, buttons.map((b) => [b.label, () => (b.fill ? fillLine(b.fill) : send(form, b, typed))]), form);
     announce("answered");
     (said.ok ? rest : Promise.resolve()).then(() => held.delete(tap));
-  });
+    return said.ok;
+  }));
 }
 
 function clear(form, typed) {
@@ -74,32 +78,48 @@ function clear(form, typed) {
     else if (box.value === was) box.value = drawnValue(box);
     else if (!drawnValue(box) && form.id !== "line" && box.value.startsWith(was)) box.value = box.value.slice(was.length); // typing has gone on
   }
-  if ("closes" in form.dataset && form.closest("details")) form.closest("details").open = false;
+  const holder = "closes" in form.dataset && form.closest("details");
+  if (holder && !(holder.matches(".editor") && unsavedIn(holder).length)) holder.open = false;
   keepDraft(form); // it may have left the page by now, where no event of its is heard
   announce("landed", form);
   announce("change", form);
 }
 
 // The second half of a double click may land on another button, if the first has redrawn the page.
+// A browser counts clicks only on a still mouse, so a finger's second tap is known by its place.
+const isNear = (one, other) => one && other && Math.hypot(one.x - other.x, one.y - other.y) < 30;
 on("click", "*", (target, event) => {
+  const spot = event.detail && { x: event.clientX, y: event.clientY };
   if (event.detail < 2) lastWasSent = false;
-  clicked = target.closest("button") && { button: target.closest("button"), twice: event.detail > 1 };
+  if (!isNear(spot, lastSpot)) lastSpot = null;
+  clicked = target.closest("button") && { button: target.closest("button"), twice: event.detail > 1, spot };
 });
 
 on("submit", "[data-action]", async (form, event) => {
-  const { button, twice } = clicked && clicked.button.form === form ? clicked : {};
+  const { button, twice, spot } = clicked && clicked.button.form === form ? clicked : {};
   const { action, confirm: question } = form.dataset, fields = fieldsOf(form, button);
-  const typed = [...form.elements].map((box) => [box, box.value]), file = fileOf(form);
+  const typed = typedIn(form), file = fileOf(form), slidUnder = spot && lastSpot && lastSpot.form !== form;
   event.preventDefault();
   clicked = null;
   if (action === "line" && !fields.line) return;
-  if (!("repeats" in form.dataset) && (held.has(tapOf(action, fields)) || (twice && lastWasSent))) {
+  if (slidUnder || (!("repeats" in form.dataset) && (held.has(tapOf(action, fields)) || (twice && lastWasSent)))) {
     return remark("That was a double tap, so it counted once.");
   }
   if (question && !confirm(question)) return;
   lastWasSent = true;
-  send(form, { action, fields: file ? { ...fields, ...(await file) } : fields }, typed);
+  const mine = (lastSpot = spot && { ...spot, form });
+  const answered = send(form, { action, fields: file ? { ...fields, ...(await file) } : fields }, typed);
   announce("sent", form);
+  if (await answered) await pause(DOUBLE_TAP);
+  if (lastSpot === mine) lastSpot = null;
+});
+
+// Enter sends a form only from a box where that can mean one thing.
+on("keydown", ".stepper > input, [data-leads-on]", (box, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const boxes = [...box.form.elements].filter(isBox), next = boxes[boxes.indexOf(box) + 1];
+  next ? next.focus() : tell({ ok: true, message: "Up or down? Choose − or +." }, [], box.form);
 });
 
 on("keydown", "textarea", (box, event) => {
@@ -113,7 +133,7 @@ function tidyForms() {
     const chooser = part.form.querySelector(`select[name="${name}"], [name="${name}"]:checked`);
     part.disabled = !chooser || (chooser.value === value) !== Boolean(part.dataset.only);
   }
-  for (const save of all("button.save")) save.classList.toggle("due", [...save.form.elements].some((box) => isBox(box) && isChanged(box)));
+  for (const save of all("button.save")) save.classList.toggle("due", isUnsaved(save.form));
 }
 for (const type of ["input", "change", "redrawn"]) document.addEventListener(type, tidyForms);
 tidyForms();

@@ -11,15 +11,26 @@ function tell({ ok, lost, asks, message, hint }, buttons, form) {
     reply.querySelector(".dismiss").before(Object.assign(document.createElement("button"), { className: "again", textContent, onclick }));
   }
   reply.hidden = !message && !reply.querySelector("small").textContent;
+  makeRoom();
   repliedTo = !ok && form.isConnected ? form : null;
   clearTimeout(replyTimer);
   // A failure stays until it has been seen, or until what it was about has gone.
-  if (ok || (!repliedTo && isSeat("player"))) replyTimer = setTimeout(dismiss, ok && !buttons.length && !hint ? 4000 : 12000);
+  if (ok || (!repliedTo && isSeat("player"))) replyTimer = setTimeout(dismiss, ok && !buttons.length && !hint && !message.includes("\n") ? 4000 : 12000);
   if (asks && !typedSince) {
     if (!reply.contains(document.activeElement)) focusBefore = document.activeElement;
     reply.focus();
   }
 }
+
+// A question of the page's own.
+function ask(message, buttons, about) {
+  typedSince = false;
+  remark("");
+  tell({ asks: true, message }, buttons, about);
+}
+
+// The page can always be scrolled clear of the bar.
+const makeRoom = () => document.documentElement.style.setProperty("--reply", `${reply.offsetHeight}px`);
 
 function remark(words) {
   reply.querySelector("small").textContent = words;
@@ -29,6 +40,7 @@ function remark(words) {
 function dismiss() {
   if (reply.contains(document.activeElement) && focusBefore) focusBefore.focus();
   reply.hidden = true;
+  makeRoom();
   repliedTo = null;
 }
 

@@ -3,11 +3,12 @@ const drawnFrom = new WeakMap(); // each moment's element, and its HTML
 const turnNow = () => all(".call[data-turn]").map((call) => call.dataset.turn).join();
 
 function show(regions, feed) {
-  const turn = turnNow();
+  const turn = turnNow(), hand = looseHand();
   for (const [id, html] of Object.entries(regions)) if (byId(id)) morph(byId(id), parse(html));
   if (byId("feed")) showFeed(byId("feed"), feed);
   if (turnNow() && turnNow() !== turn) bringIntoView(byId("stage"));
   announce("redrawn");
+  noticeLostHand(hand);
 }
 
 function showFeed(list, feed) {
