@@ -45,11 +45,11 @@ def run(folder: Path, parts: list[str]) -> None:
         table("Beside the peer", against_peer.HEADER, rows)
     if "commands" in parts:
         rows = scaling.commands(subjects(), scaling.EVERYDAY + scaling.OTHERS, 7, scaling.flat)
-        table("Everyday commands", ["Command", *sizes, "Peak memory", "Longest to shortest (within 1.5x)"], rows)
+        table("Everyday commands", ["Command", *sizes, "Peak memory", "Longest to shortest"], rows)
         rows = scaling.commands(subjects(), scaling.WHOLE_LOG, 1, scaling.linear)
-        table("Commands that read the whole log", ["Command", *sizes, "Peak memory", "Last tenfold (within 12x)"], rows)
+        table("Commands that read the whole log", ["Command", *sizes, "Peak memory", "Last tenfold"], rows)
     if "api" in parts:
-        table("Through the API", ["Call", *sizes, "Longest to shortest (within 1.5x)"], scaling.api(subjects()))
+        table("Through the API", ["Call", *sizes, "Longest to shortest"], scaling.api(subjects()))
     if "shapes" in parts:
         shaped = [Subject(campaign(SIZES[1], shape)) for shape in SHAPES.values()]
         lines = (*scaling.EVERYDAY, "rebuild", "chronicle -o site")

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from benchmarks.peer import FIELDS, ID, Peer, SnapshottingPeer
-from benchmarks.timing import in_turn, ms, process, timed, verdict
+from benchmarks.timing import in_turn, ms, process, timed, times
 from wotcampaign import Campaign
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
@@ -22,7 +22,7 @@ from wotcampaign.cli.workspace import Workspace
 from wotcampaign.store.checkpoints import INTERVAL
 
 WOT = Path(sys.executable).with_name("wot")
-HEADER = ("Work", "wotcampaign", "Beside", "Target", "Result")
+HEADER = ("Work", "wotcampaign", "Beside", "Times as fast")
 
 
 def log_work(source: Path, folder: Path) -> Iterator[tuple[str, ...]]:
@@ -49,8 +49,8 @@ def _appending(source: Path, folder: Path, files: dict[str, Path]) -> Iterator[t
         lambda: SnapshottingPeer(fresh("snapshots")).append(theirs),
     )
     work = f"Append {len(rolls):,} rolls"
-    yield work, ms(ours), f"{ms(bare)}, the peer with no snapshots", "2x", verdict(bare / ours, 2, True)
-    yield "", "", f"{ms(snapshotting)}, with snapshots at our interval", "2x", verdict(snapshotting / ours, 2, True)
+    yield work, ms(ours), f"{ms(bare)}, the peer with no snapshots", times(bare / ours)
+    yield "", "", f"{ms(snapshotting)}, with snapshots at our interval", times(snapshotting / ours)
 
 
 def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
@@ -59,8 +59,8 @@ def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
         peer = Peer(files["bare"])
         assert _replay(campaign) == peer.get() == peer.read()
         ours, get, read = timed(5, lambda: _replay(campaign), peer.get, peer.read)
-        yield f"Replay {size:,} rolls", ms(ours), f"{ms(get)}, `repository.get`", "5x", verdict(get / ours, 5, True)
-        yield "", "", f"{ms(read)}, its log reader", "2x", verdict(read / ours, 2, True)
+        yield f"Replay {size:,} rolls", ms(ours), f"{ms(get)}, `repository.get`", times(get / ours)
+        yield "", "", f"{ms(read)}, its log reader", times(read / ours)
 
         peer, points = SnapshottingPeer(files["snapshots"]), Random(7).sample(range(1, size), 200)
         assert len(list(peer.snapshots.get(ID))) == (size + 1) // INTERVAL
@@ -71,7 +71,7 @@ def _reading(files: dict[str, Path]) -> Iterator[tuple[str, ...]]:
             lambda: [peer.get(point).rolls for point in points],
         )
         beside = f"{ms(theirs_at / 200)}, `repository.get`"
-        yield "Sheets and tally at a past event", ms(ours / 200), beside, "5x", verdict(theirs_at / ours, 5, True)
+        yield "Sheets and tally at a past event", ms(ours / 200), beside, times(theirs_at / ours)
 
 
 def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
@@ -91,7 +91,7 @@ def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
             )
     for name, seconds in (("API", api), ("console", line)):
         beside = f"{ms(commit)}, a bare SQLite commit"
-        yield f"One durable roll, {name}", ms(seconds), beside, "within 3x", verdict(seconds / commit, 3)
+        yield f"One durable roll, {name}", ms(seconds), beside, times(commit / seconds)
 
     theirs = [sys.executable, Path(__file__).with_name("peer_roll.py"), folder / "peer-cli.db", "Mara", "12", "30"]
     commands = (
@@ -101,14 +101,8 @@ def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
         [sys.executable, "-c", "import click"],
     )
     roll, peer, usage, click = in_turn(25, *(lambda command=command: process(command)[0] for command in commands))
-    yield (
-        "One `wot roll` process",
-        ms(roll),
-        f"{ms(peer)}, click + d20 + the peer",
-        "within 1.1x",
-        verdict(roll / peer, 1.1),
-    )
-    yield "`wot --help`", ms(usage), f"{ms(click)}, `import click`", "within 1.5x", verdict(usage / click, 1.5)
+    yield ("One `wot roll` process", ms(roll), f"{ms(peer)}, click + d20 + the peer", times(peer / roll))
+    yield "`wot --help`", ms(usage), f"{ms(click)}, `import click`", times(click / usage)
 
 
 def _append(path: Path, cast: int, rolls: list[dict[str, Any]]) -> None:

@@ -12,7 +12,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
-from benchmarks.timing import in_turn, ms, process
+from benchmarks.timing import in_turn, ms, process, times
 
 RELEASE = "34b46e2"
 ROOT = Path(__file__).parent.parent
@@ -20,6 +20,7 @@ HEADER = ("Command", "Campaign", "0.1.0", "Now", "Times as fast")
 BUILD = "import sys, pathlib, benchmarks.campaigns as c; c.build(pathlib.Path('long.wot'), {}, c.Shape(seed=6))"
 LONG = ("log", "replay", "export --gm -o rolls.csv", "export -o log.jsonl", "rebuild", "verify")
 SHORT = ("roll Mara Climbing 30", "recap 3", "note A word.", "undo", "state", "stats", "log --last 20", "search bell")
+SHORT += ("character show Mara",)
 
 
 class Version:
@@ -54,7 +55,7 @@ def rows(folder: Path, rolls: int) -> Iterator[tuple[str, ...]]:
 
     def row(line: str, file: str, runs: int, name: str = "") -> tuple[str, ...]:
         was, now = in_turn(runs, *(partial(version.time, file, line) for version in both))
-        return name or f"`{line}`", "a sample" if file == sample else long, ms(was), ms(now), f"{was / now:.2f}"
+        return name or f"`{line}`", "a sample" if file == sample else long, ms(was), ms(now), times(was / now)
 
     yield from (row(line, sample, 15) for line in SHORT)
     yield from (row(line, "long.wot", 1) for line in LONG)

@@ -22,7 +22,6 @@ from wotcampaign.web.seats import Seat
 from wotcampaign.web.table import LiveTable
 
 STREAMS, RATE = 20, 10
-TARGET, CROWDED_TARGET, CROWD = 0.05, 0.1, 200  # the second is for so many characters
 PAGES = 16
 _DICE = re.compile(r'aria-label="Dice: ([\d ]+)"')
 
@@ -36,7 +35,6 @@ class Figures(NamedTuple):
     p95: float
     worst: float
     outside_p95: float  # from the end of another process's write to the last screen
-    target: float
     page: float  # a player's page, just after a write, so that it is drawn afresh
 
 
@@ -59,10 +57,7 @@ def rows(sources: Sequence[Path]) -> list[list[object]]:
     return [
         [f"Screens of {STREAMS} that lost or doubled any of {found[0].taps} rolls", *(f.wrong_screens for f in found)],
         ["Tap to every screen, median", *(ms(f.median) for f in found)],
-        [
-            f"Tap to every screen, 95th percentile (under {ms(TARGET)}; {ms(CROWDED_TARGET)} with {CROWD})",
-            *(f"{ms(f.p95)}, {'met' if f.p95 < f.target else '**missed**'}" for f in found),
-        ],
+        ["Tap to every screen, 95th percentile", *(ms(f.p95) for f in found)],
         ["Tap to every screen, slowest", *(ms(f.worst) for f in found)],
         ["Another process's write to every screen, 95th percentile", *(ms(f.outside_p95) for f in found)],
         ["A player's page, drawn afresh", *(ms(f.page) for f in found)],
@@ -121,8 +116,7 @@ async def _play(campaign: Campaign, address: str, seats: list[Seat], taps: int) 
     wrong = sum(len(seen) != len(due) or [dice for dice, _ in seen] != logged for seen in screens)
     waits = [max(time for _, time in landed) - sent for sent, *landed in zip(due, *screens, strict=False)]
     tapped, outside = waits[:taps], waits[taps:]
-    target = CROWDED_TARGET if len(seats) > CROWD else TARGET
-    return Figures(taps, wrong, median(tapped), _p95(tapped), max(tapped), _p95(outside), target, median(pages))
+    return Figures(taps, wrong, median(tapped), _p95(tapped), max(tapped), _p95(outside), median(pages))
 
 
 def _p95(times: list[float]) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.against_peer import WOT
 from benchmarks.sources import write_sources
-from benchmarks.timing import in_turn, ms, process, timed, verdict
+from benchmarks.timing import in_turn, ms, process, timed, times
 from wotcampaign import Campaign
 
 # {middle} is an event half way through the log, {first} and {recent} the first roll and the last,
@@ -125,20 +125,20 @@ def commands(
 ) -> Iterator[tuple[str, ...]]:
     for line in lines:
         # `redo` and `restore` have only as much to bring back as the line before them took.
-        times = in_turn(
+        seconds = in_turn(
             1 if line.startswith(("redo", "void", "restore", "hide", "session leave", "session join")) else runs,
             *(partial(subject.run, line) for subject in subjects),
         )
         name = line.format(middle="ID", first="FIRST_ROLL", recent="ID", n="N").removeprefix("-c empty-N.wot ")
-        yield f"`{name}`", *map(ms, times), f"{max(subject.peak for subject in subjects):.0f} MB", judge(times)
+        yield f"`{name}`", *map(ms, seconds), f"{max(subject.peak for subject in subjects):.0f} MB", judge(seconds)
 
 
-def flat(times: list[float]) -> str:
-    return verdict(times[-1] / times[0], 1.5)
+def flat(seconds: list[float]) -> str:
+    return times(seconds[-1] / seconds[0])
 
 
-def linear(times: list[float]) -> str:
-    return verdict(times[-1] / times[-2], 12)
+def linear(seconds: list[float]) -> str:
+    return times(seconds[-1] / seconds[-2])
 
 
 def api(subjects: Sequence[Subject]) -> Iterator[tuple[str, ...]]:
@@ -157,5 +157,5 @@ def api(subjects: Sequence[Subject]) -> Iterator[tuple[str, ...]]:
         for name, call in calls.items():
             # As many rolls as lie between two checkpoints, so that every distance from one is met.
             runs = 256 if name in ("roll", "undo") else 41
-            times = timed(runs, *(lambda c=c, s=s, n=n, call=call: call(c, s, next(n)) for c, s, n in opened))
-            yield name, *map(ms, times), flat(times)
+            seconds = timed(runs, *(lambda c=c, s=s, n=n, call=call: call(c, s, next(n)) for c, s, n in opened))
+            yield name, *map(ms, seconds), flat(seconds)

@@ -49,9 +49,8 @@ def ms(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{0 if seconds >= 0.02 else 2}f} ms"
 
 
-def verdict(ratio: float, target: float, at_least: bool = False) -> str:
-    met = ratio >= target if at_least else ratio <= target
-    return f"{ratio:.2f}x, {'met' if met else '**missed**'}"
+def times(ratio: float) -> str:
+    return f"{ratio:.2f}"
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

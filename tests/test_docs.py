@@ -34,11 +34,10 @@ def block(page, language):
 
 
 def test_the_readmes_evening(wot):
-    for step in block("README.md", "console").split("$ wot ")[1:]:
-        command, _, shown = step.partition("\n")
-        assert shown in wot(command)
+    wot(blocks("README.md", "sh")[-1].splitlines()[0].removeprefix("wot "))
+    wot.play(*block("README.md", "text").splitlines())
     recap = Path("session-1.html").read_text("utf-8")
-    assert "smooth stone wall" in recap
+    assert "up the wall" in recap
     assert "guard" not in recap
 
 
@@ -62,6 +61,11 @@ def test_the_guides_to_a_fight_prep_and_people(wot, mist):
     assert "The innkeeper, and a spy" in said
     assert [line["number"] for line in wot.json("prep list")] == [2, 4]
     assert len(wot.json("character list")) == 11
+
+
+def test_the_guide_to_typing(wot, mist):
+    wot.play("character pool mara Health=9/9", "call climb 30")
+    assert "Health 9/9 → 6/9" in wot.play(*block("docs/typing.md", "text").splitlines())
 
 
 def test_the_api_example(wot):
