@@ -200,3 +200,8 @@ def test_next_weeks_scene_does_not_slip_into_an_ended_session(wot, mist):
 @pytest.mark.parametrize(("line", "hint"), [("thread Who did it?", "add or resolve"), ("rm 2", "prep drop N")])
 def test_a_near_miss_is_pointed_to_the_command(wot, mist, line, hint):
     assert hint in wot.fails("play", f"prep {line}")
+
+
+def test_a_mark_of_secrecy_is_no_part_of_the_played_words(mist, wot):
+    wot.play("prep note The guide lies (secret)")
+    assert "The guide lies [secret]" in wot.play("next")

@@ -214,3 +214,24 @@ def test_a_secret_characters_name_in_the_open_is_pointed_out(mist, wot):
     assert "Fain is a secret, and players can read this. To keep it from them: hide 6" in wot.play("note Fain waits.")
     assert "Fain is a secret" in wot.play("mara climb 30 65211 as fain watches")
     assert "is a secret" not in wot.play("note Mara faints.", "secret note Fain waits.")
+
+
+def test_no_half_of_a_contest_with_a_secret_character_is_seen(mist, wot):
+    mist.add_character("Fain", {"Stealth": 12}, npc=True, secret=True)
+    before = wot("log --players")
+    assert "Fain is secret, so the whole contest is." in wot("oppose Fain Stealth 65421 Mara Stealth 33216")
+    assert wot("log --players") == before
+    assert "Players still do not see #6: it rests on #5" in wot("reveal 6")
+
+
+def test_healing_a_secret_wound_in_the_open_tells_players_nothing(mist, wot):
+    wot.play("character pool jain Health=12/12", "secret jain health-3")
+    before = wot("log --players")
+    assert "9/12 → 10/12" in wot.play("jain health+1")
+    assert wot("log --players") == before
+
+
+def test_the_gm_is_told_who_will_read_it(mist, wot):
+    assert "# Let players read all of it." in wot.fails("session summary Wolves. GM only: the guide lied.")
+    wot.play("mara climb 30 65211")
+    assert "All of #5 is secret now." in wot.play("amend last --note she cheats (GM only)")

@@ -156,6 +156,11 @@ def sheets(events, misfits=None):
     return found
 
 
+def is_idle(before, event):
+    """A step that leaves a pool where it was."""
+    return event["type"] == "pool_changed" and "by" in event and sheets([*before, event]) == sheets(before)
+
+
 def stance(world, roll):
     sheet = sheets(earlier(world, roll)).get(roll["who"])
     if sheet is None:

@@ -377,7 +377,9 @@ class Table(RuleBasedStateMachine):
         for players in (False, True):
             events = self.story(players)
             assert list(map(told, self.campaign.log(players=players))) == [
-                expected(self.game, e, players, self.model.world) for e in events if e["type"] not in PREP
+                expected(self.game, event, players, self.model.world)
+                for at, event in enumerate(events)
+                if event["type"] not in PREP and not (players and model.is_idle(events[:at], event))
             ]
             assert_sheets(self.campaign.state(players=players), events)
             assert_figures(self.campaign.stats(players=players), events, events)

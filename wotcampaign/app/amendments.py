@@ -61,6 +61,11 @@ def amend(
         new = new._replace(event=_edited(tx, new if is_roll else old, said, new.secret))
         revisions[old.origin] = old, new
         advice += (f"Was: {moment.text}" for moment in tx.history().told([old]) if new.event != old.event)
+        if new.secret and not old.secret:
+            advice += (
+                f"All of #{old.origin} is secret now.",
+                Remedy("show it again", f"reveal {old.origin}", ready=True),
+            )
         if isinstance(old.event, DifficultyCalled) or (regrade and not is_roll):
             graded = list(_following(tx, old, new, roll, revisions))
             turned = [(was, now) for was, now in graded if _result(was) != _result(now)]

@@ -68,7 +68,15 @@ def reveal(tx: Transaction, *ids: Id) -> Receipt:
 
     entries = each(tx, ids, objection)
     receipt = revised(tx, "Revealed", [(entry, entry._replace(secret=False)) for entry in entries])
-    return receipt._replace(advice=(*receipt.advice, *_what_comes_with(tx, entries)))
+    return receipt._replace(advice=(*receipt.advice, *_what_comes_with(tx, entries), *_what_stays(tx, receipt)))
+
+
+def _what_stays(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
+    story = tx.history().story
+    for id in [moment.id for moment in receipt.moments if moment.secret and moment.id][:1]:
+        for cause in story.redactor.causes(story.find(id))[:1]:
+            yield f"Players still do not see #{id}: it rests on #{cause}, which is secret."
+            yield Remedy("show them both", f"reveal {cause}", ready=True)
 
 
 def _what_comes_with(tx: Transaction, revealed: list[Entry]) -> Iterator[str]:

@@ -122,9 +122,13 @@ def opposed_roll(
     sides = _roller(tx, names, first), _roller(tx, names, second) if rating is None else _stranger(names, second)
     stances, odds = opponents(names, sides, (first_trait, second_trait), mods, rating)
     rolls = [decide(tx, sheets, stance, read_throw(hand)) for stance, hand in zip(stances, hands, strict=True)]
+    # Half a contest would tell players that someone else was there.
+    unknown = [who.name for who in sides if isinstance(who, Character) and _is_secret(names, who)]
+    remarks = [f"{name} is secret, so the whole contest is." for name in unknown[:1] if not secret]
+    secret = secret or bool(unknown)
     one, other = (tx.record(event, session, secret) for event in rolls)
     result = tx.record(Contest(rolls=(one.origin, other.origin), note=note), session, secret)
-    return _receipt(tx, [one, other, result])._replace(odds=odds)
+    return _receipt(tx, [one, other, result], *remarks)._replace(odds=odds)
 
 
 def decide(
@@ -158,6 +162,10 @@ def read_throw(dice: Hand | None, sum: Number | None = None, total: Number | Non
     if sum is not None:
         return Throw("sum", said=parse_number(sum, "sum"))
     return None if total is None else Throw("total", said=parse_number(total, "total"))
+
+
+def _is_secret(names: Names, who: Character) -> bool:
+    return who.has_sheet and who.id not in names.public.characters
 
 
 def _stranger(names: Names, name: str) -> Character | str:

@@ -43,6 +43,10 @@ class PoolChanged(ValueChanged):
     def retyped(self, names: Names, character: Character, text: str, new: bool) -> ValueChanged:
         return change_pool(names, character, text, new)
 
+    @property
+    def is_only_a_step(self) -> bool:
+        return self.by is not None and not (self.note or self.starred)
+
     def tell(self, telling: Telling) -> str:
         if not self.full:
             return super().tell(telling)
@@ -99,9 +103,8 @@ def starting_pools(
         if said.operator != "=" or not ("/" in said.value or (key in usual and key not in known.trait_names())):
             traits.append(text)
             continue
-        full = (
-            f"/{said.value}" if usual.get(key) and is_number(said.value) else ""
-        )  # Health=8, like the others', is 8/8
+        # Health=8, like the others', is 8/8. But 0/0 could never rise.
+        full = f"/{said.value}" if usual.get(key) and is_number(said.value) and said.value != "0" else ""
         event = change_pool(names, sheet, text + full, new)
         spelled = next((name for name in held_names(known, "pools") if name_key(name) == key), event.name)
         sheet.pools[key] = Pool(spelled, event.to or 0, event.maximum)

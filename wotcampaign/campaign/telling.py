@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from wotcampaign.campaign.belongings import PoolChanged
 from wotcampaign.campaign.events import Entry, Event, Telling, local_time
 from wotcampaign.campaign.facts import Change, changes, facts
 from wotcampaign.campaign.roll_view import RollView
@@ -87,6 +88,8 @@ class Teller:
                 return None
             if subject:
                 changed = changes(before, facts(sheets.characters.get(subject)))
+            if players and not changed and isinstance(event, PoolChanged) and event.is_only_a_step:
+                return None  # healing someone who seems unhurt would tell of a secret wound
             telling, roll, veiled = Telling(entry, sheets, self.now, self.find, changed), None, False
             text, who, label = event.tell(telling), event.concerns(telling), event.label(telling)
         # By place and not by name, which would take twice as long.

@@ -133,7 +133,11 @@ def _read(stage: Transaction, words: Sequence[str], secret: bool = False) -> Ord
     if not (order := Order.of(LOGGING, given)) or order.name.split()[0] in _NEVER:
         message = f"{quoted(' '.join(words))} adds nothing to the story or the sheets, so it cannot be prepared."
         raise CampaignError(message, Remedy("keep a reminder", "prep secret note TEXT"))
-    return order.changed(LOGGING, {"secret": True}) if secret else order
+    if not secret:
+        return order
+    with suppress(DoubtError):  # a plain mark is no part of the words
+        order = order._replace(params=unmarked(order))
+    return order.changed(LOGGING, {"secret": True})
 
 
 def _rehearsed(stage: Transaction, order: Order, line: str | None) -> tuple[Order, LinePrepared]:

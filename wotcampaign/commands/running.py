@@ -18,6 +18,7 @@ from wotcampaign.text import any_word, name_key, quoted
 MOST = 9  # readings, each chosen by one key
 _DEEPEST = 4  # doubts within doubts
 _BETWEEN = "\x1f"  # a space to a pattern, but one that nobody types
+_AS_TYPED = {"as_typed": True}
 
 
 class Reading(NamedTuple):
@@ -100,7 +101,8 @@ def _readings(
         else:
             # Who would win is no part of the meaning, and may hang on dice that are not yet rolled.
             meanings = [_meaning(moment) for moment in receipt.moments[:5] if moment.type != "contest"]
-            yield Reading(reading, "; ".join(meanings) or "The chances", doubt.sure_if_alone)
+            warning = "Let players read all of it. " * (doubt.readings == (_AS_TYPED,))
+            yield Reading(reading, warning + ("; ".join(meanings) or "The chances"), doubt.sure_if_alone)
 
 
 def _meaning(moment: Moment) -> str:
@@ -132,11 +134,11 @@ def unmarked(order: Order) -> dict[str, Any]:
         if "secret" not in params or name == "known":
             what = "--known" if name == "known" else f"what {order.name} logs"
             message = f"{quoted(mark.words)} may mean to hide it, but players always see {what}."
-            raise DoubtError(message, {"as_typed": True})
+            raise DoubtError(message, _AS_TYPED)
         if mark.sure:
             return params | hidden
         message = f"{quoted(mark.words)} could be part of the text, or could mean to hide it."
-        raise DoubtError(message, hidden, {"as_typed": True})
+        raise DoubtError(message, hidden, _AS_TYPED)
     return params
 
 
