@@ -51,7 +51,8 @@ def rows(folder: Path, rolls: int) -> Iterator[tuple[str, ...]]:
     new.play("long.wot", "rebuild")  # the migration is not what is timed
     sample, long = "mountains-of-mist.wot", f"{rolls:,} rolls"
     for version in both:
-        version.play(sample, (ROOT / "tests/released/mountains-of-mist.txt").read_text("utf-8") + "session start")
+        version.play(sample, (ROOT / "tests/released/mountains-of-mist.txt").read_text("utf-8"))
+        version.play(sample, "session start")
 
     def row(line: str, file: str, runs: int, name: str = "") -> tuple[str, ...]:
         was, now = in_turn(runs, *(partial(version.time, file, line) for version in both))
