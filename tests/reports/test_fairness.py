@@ -233,7 +233,7 @@ def test_the_gms_copy_marks_every_secret_and_what_is_read_aloud_has_none(tmp_pat
     assert [line for line in markdown.splitlines() if "Hush" in line and "ecret" not in line] == [
         "Hush, the last word."
     ]
-    assert 'Hushknife <span class=\\"tag tag-secret' in (site / "replay-5.js").read_text()
+    assert 'Hushknife <span class=\\"tag tag-secret' in (site / "replay-5.js").read_text("utf-8")
 
 
 def test_a_pack_is_not_mourned_and_someone_with_a_number_in_their_name_is(wot, mist):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
+from wotcampaign import files
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.recap import Page
 
@@ -44,8 +45,7 @@ class SiteFolder:
             return site
         except OSError as error:
             raise CampaignError(
-                f"Cannot write the chronicle in {self.path}: {error.strerror}.",
-                "Choose a folder that is writable and has room.",
+                f"Cannot write the chronicle in {self.path}: {error.strerror}.", files.advice_for(error)
             ) from error
         finally:
             shutil.rmtree(draft, ignore_errors=True)
