@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.store.test_copies import renames
 from wotcampaign import Campaign
 
 CLIMB = {"trait": "Climbing", "difficulty": "30"}
@@ -143,7 +144,7 @@ def test_the_gms_seat_has_every_command_that_logs_and_none_that_names_a_file(liv
     assert {live.do("GM", name).status_code for name in ("export", "backup", "init", "import", "character")} == {403}
 
 
-@pytest.mark.parametrize("replace", [os.replace, shutil.copyfile])
+@pytest.mark.parametrize("replace", [pytest.param(os.replace, marks=renames), shutil.copyfile])
 def test_the_table_follows_a_replaced_file(serve, mist, wot, replace, caplog):
     mist.note("The cook lies")
     live = serve(mist)

@@ -163,6 +163,7 @@ def test_serve_says_why_it_cannot_start(wot, live):
     assert "Add --lan" in wot.fails("serve --address 127.0.0.1")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_serve_prints_its_links_logs_no_token_and_stops_with_a_screen_open(mist):
     command = [sys.executable, "-m", "wotcampaign", "-c", mist.path, "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:

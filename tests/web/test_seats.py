@@ -1,3 +1,4 @@
+import os
 import shutil
 import stat
 
@@ -115,7 +116,8 @@ def test_tokens_are_only_in_a_private_file_and_on_the_gms_page(live, mist):
     live.do("Mara", "roll", **CLIMB)
     live.gm("note", text="Dusk")
     kept = mist.path.with_name("mist.wot.seats.json")
-    assert stat.S_IMODE(kept.stat().st_mode) == 0o600
+    if os.name == "posix":
+        assert stat.S_IMODE(kept.stat().st_mode) == 0o600
     public = [live.get(seat, view).text for seat in ("Mara", "Big screen") for view in ("", "recaps/", "recaps/1")]
     everything = "".join([*public, mist.recap(gm=True).text, b"".join(mist.export()).decode()])
     for token in live.server.hub.table.seats:
