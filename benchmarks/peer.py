@@ -39,6 +39,7 @@ class PeerCampaign(Aggregate):
         variance: int
         ruling: str | None
         note: str | None
+        veiled = False  # as in a Roll, it is never stored
 
         def apply(self, campaign: Any) -> None:
             campaign.tally.count(self, self.session)
