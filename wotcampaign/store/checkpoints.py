@@ -21,7 +21,7 @@ from wotcampaign.store.story import Story, spans
 Fold = TypeVar("Fold", bound=Sheets | Tally)
 
 INTERVAL = 256  # entries between checkpoints
-BYTES_PER_ENTRY = 64  # a large state is saved less often, so that checkpoints never outweigh the log
+BYTES_PER_ENTRY = 128  # a large state is saved less often, so that checkpoints never outweigh the log
 
 
 @dataclass
