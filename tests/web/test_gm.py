@@ -224,3 +224,8 @@ def test_every_page_opens_for_an_empty_campaign_and_after_corrections(serve, tmp
             for moment in random.sample(moments, 20):
                 live.post(gm, action, {"ids": str(moment.id)})
             check_pages()
+
+
+def test_reveal_asks_about_all_that_will_show(live, mist):
+    mist.set_items("Jain", "Dagger", new=True, note="from Fain", secret=True)
+    assert "Show this to the players? Jain gains Dagger — from Fain" in live.get("GM").text
