@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.reports.tales import EVENING, begin, files_in, tale
@@ -142,3 +143,29 @@ def test_a_kept_page_has_no_link_that_a_later_namesake_has_put_in_doubt(wot, mis
     assert "character-thom" in Path("site/session-2.html").read_text("utf-8").partition('id="story"')[2]
     wot.play("character add 'Thom Grinwell' --npc", "chronicle -o site")
     assert "character-thom" not in Path("site/session-2.html").read_text("utf-8").partition('id="story"')[2]
+
+
+@pytest.mark.parametrize(
+    ("change", "page", "words"),
+    [
+        ("session summary A calm night. --session 1", "session-2.html", "A calm night."),
+        ("amend {opening} --title Dawn", "session-1.html", "Dawn"),
+        ("character rename Odo Odo Brightvoice", "replay-2.js", "Odo Brightvoice"),
+    ],
+    ids=["the session before", "the session after", "someone who had left"],
+)
+def test_a_kept_page_follows_what_it_shows_from_other_sessions(wot, mist, change, page, words):
+    wot.play("character add Odo", "character retire Odo", "session summary A wild night.")
+    opening = wot.json("session start Dusk")["id"]
+    wot.play("session start", "chronicle -o site")
+    assert words not in Path("site", page).read_text("utf-8")
+    wot.play(change.format(opening=opening), "chronicle -o site")
+    assert words in Path("site", page).read_text("utf-8")
+
+
+def test_no_page_of_another_release_is_kept(wot, mist, monkeypatch):
+    wot("chronicle -o site")
+    os.utime(page := Path("site/session-1.html"), (0, 0))
+    monkeypatch.setattr("wotcampaign.reports.chronicle.program", lambda: "another release")
+    wot("chronicle -o site")
+    assert page.stat().st_mtime
