@@ -60,6 +60,14 @@ class Shell:
         return result.err
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """Tests leave the user's cache alone, as do the processes that they start."""
+    folder = tmp_path_factory.getbasetemp() / "cache"
+    for variable in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(variable, str(folder))
+
+
 @pytest.fixture
 def wot(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)

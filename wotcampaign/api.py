@@ -247,9 +247,9 @@ class Campaign:
         return recap(self._file.view(not gm), session, format, templates)
 
     def chronicle(self, folder: Path | str, *, gm: bool = False, **options: Any) -> list[Path]:
-        from wotcampaign.app.pages import chronicle
+        from wotcampaign.app.chronicle import write_chronicle
 
-        return chronicle(self._file.view(not gm), folder, **options)
+        return write_chronicle(self._file.history(not gm), folder, **options)
 
     def share(self, folder: Path | str, session: int | None = None, *, discord: str | None = None) -> list[Path]:
         from wotcampaign.app import sharing

@@ -1,10 +1,11 @@
-import os
+import shutil
 from pathlib import Path
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.reports.tales import EVENING, begin, files_in, tale
+from wotcampaign.reports import cache
 from wotcampaign.reports.site import DRAFT
 
 
@@ -116,25 +117,97 @@ def test_each_count_is_of_its_own_session_character_or_campaign(tmp_path):
     assert {name: pages[name].css_first(".totals dd").text() for name in rolls} == rolls
 
 
-def test_only_pages_that_have_changed_are_drawn_again(wot, mist):
-    def drawn_again(*lines):
-        wot.play(*lines)
-        for page in Path("site").iterdir():
-            os.utime(page, (0, 0))
-        wot("chronicle -o site")
-        return {page.name for page in Path("site").glob("*-[0-9].*") if page.stat().st_mtime}
+def drawn_again(wot, *lines, options=""):
+    """The sessions whose pages are written anew after these lines. The site must be the same as a new one."""
 
-    wot.play("note The cook sings", "session start Two", "session start Three")
-    slip = wot.json("search cook")[0]["id"]
+    def stamps():
+        return {page.name: (page.stat().st_ino, page.stat().st_mtime_ns) for page in Path("site").glob("session-*")}
+
+    wot.play(*lines)
+    before = stamps()
+    wot(f"chronicle -o site {options}")
+    shutil.rmtree("fresh", ignore_errors=True)
+    wot(f"chronicle -o fresh {options}")
+    assert files_in(Path("site")) == files_in(Path("fresh"))
+    return sorted(int(name[8:-5]) for name, _ in stamps().items() - before.items())
+
+
+@pytest.fixture
+def site(wot, mist):
+    """Sessions 0 to 3, written in site/."""
+    wot.play("character pool party Health=9/9", "note The cook sings", "roll Guard 20 --npc --rating 9")
+    wot.play("character add Wolf --npc", "note Mara sees a Wolf", "session start Two", "session start Three")
     wot("chronicle -o site")
-    assert drawn_again("secret note A plot") == set()
-    assert drawn_again("note Dawn") == {"session-3.html", "replay-3.js"}
-    assert {"session-1.html", "session-2.html"} <= drawn_again(f"hide {slip}")
-    assert not any(b"cook" in page.read_bytes() for page in Path("site").iterdir())
-    whole = Path("site/session-1.html").read_bytes()
-    Path("site/session-1.html").write_bytes(whole[:5000])
-    assert drawn_again("secret note Another") == {"session-1.html"}
-    assert Path("site/session-1.html").read_bytes() == whole
+
+
+def test_an_ordinary_evening_leaves_the_older_sessions_pages_alone(wot, site):
+    assert drawn_again(wot, "secret note A plot --session 1") == [3]
+    evening = [
+        "session start",
+        "mara health-3",
+        "jain climbing vs 30",
+        "amend last --dice 66666",
+        "note The Wolf howls",
+    ]
+    evening += ["character add Pell --npc", "character add Odo", "character retire Wolf --dead", "thread add Why?"]
+    assert drawn_again(wot, *evening) == [3, 4]
+    assert drawn_again(wot, "character retire Mara --dead", "character known Wolf A grey one") == [4]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "hide {cook}",
+        "note Forgotten --session 2",
+        "character add Cook --npc",
+        "character add Guard --npc",
+        "character rename Wolf Hopper",
+        "character rename Jain X\ncharacter rename Mara Jain\ncharacter rename X Mara",
+        "hide Wolf",
+        "amend 1 --name Fog",
+        "character add Wolf! --player Kit",
+        "undo",
+    ],
+)
+def test_what_bears_on_older_sessions_has_them_drawn_again(wot, site, change):
+    assert drawn_again(wot, change.format(cook=wot.json("search cook")[0]["id"]))[:3] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda page: page.write_bytes(page.read_bytes()[:5000])])
+def test_a_page_that_is_gone_or_cut_short_is_drawn_again(wot, site, damage):
+    damage(Path("site/session-1.html"))
+    assert 1 in drawn_again(wot)
+
+
+def test_no_page_is_kept_from_another_copy_of_the_campaign(wot, site):
+    shutil.copy("mist.wot", "other")
+    wot.play("note Here --session 1", "chronicle -o site")
+    wot("-c other note There --session 1")
+    wot("-c other chronicle -o site")
+    assert "There" in Path("site/session-1.html").read_text("utf-8")
+
+
+def test_the_cache_holds_no_secret_and_may_be_damaged_or_unwritable(wot, mist, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    wot.play("secret note A plot", "note A feast", "session start", "chronicle -o site", "chronicle --gm")
+    [kept] = Path("cache").iterdir()
+    assert b"A feast" in kept.read_bytes()
+    assert b"A plot" not in kept.read_bytes()
+    kept.write_bytes(kept.read_bytes().replace(b"A feast", b"A beast"))
+    assert drawn_again(wot) == [0, 1, 2]
+    for number in range(cache.MOST + 2):
+        wot(f"chronicle -o site{number}")
+    assert len(list(Path("cache").iterdir())) == cache.MOST
+    shutil.rmtree("cache")
+    Path("cache").touch()
+    assert drawn_again(wot) == [0, 1, 2]
+
+
+def test_an_old_recap_shows_its_cast_as_they_were(wot, mist):
+    wot.play("roll Jain Climbing 30", "session start")
+    before = mist.recap(1).text
+    wot.play("character retire Jain --dead", "character player Mara Ada")
+    assert mist.recap(1).text == before
 
 
 def test_a_kept_page_has_no_link_that_a_later_namesake_has_put_in_doubt(wot, mist):
@@ -163,9 +236,6 @@ def test_a_kept_page_follows_what_it_shows_from_other_sessions(wot, mist, change
     assert words in Path("site", page).read_text("utf-8")
 
 
-def test_no_page_of_another_release_is_kept(wot, mist, monkeypatch):
-    wot("chronicle -o site")
-    os.utime(page := Path("site/session-1.html"), (0, 0))
-    monkeypatch.setattr("wotcampaign.reports.chronicle.program", lambda: "another release")
-    wot("chronicle -o site")
-    assert page.stat().st_mtime
+def test_no_page_of_another_release_is_kept(wot, site, monkeypatch):
+    monkeypatch.setattr(cache, "program", lambda: b"another release")
+    assert drawn_again(wot) == [0, 1, 2, 3]

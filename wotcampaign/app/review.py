@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wotcampaign.app.history import History
 from wotcampaign.campaign.events import VOIDED, Entry
-from wotcampaign.campaign.places import end_of, start_of
+from wotcampaign.campaign.places import END, START, Position, end_of, start_of
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.store.log import Tip
 
@@ -34,10 +34,21 @@ def secrets(history: History, skip: int, most: int) -> list[Moment]:
 
 def only_secrets_since(history: History, tip: Tip) -> bool:
     """Whether all that has been logged after `tip` was secret before and is secret now."""
+    return history.story.log.holds(tip) and not any(_public_origins(history, tip))
+
+
+def public_reach(history: History, tip: Tip) -> Position:
+    """Before this position, the public story is as it was at `tip`."""
+    if not (log := history.story.log).holds(tip):
+        return START
+    return log.reach(first) if (first := min(_public_origins(history, tip), default=None)) else END
+
+
+def _public_origins(history: History, tip: Tip) -> Iterator[int]:
     story = history.story
     rows = story.log.rows(tip[0], story.now)
     versions = (story.log.version(id) for row in rows for id in (row.id, row.replaces) if id)
-    return story.log.holds(tip) and all(map(story.redactor.is_secret, versions))
+    return (version.origin for version in versions if not story.redactor.is_secret(version))
 
 
 def _as_it_stood(history: History, entry: Entry) -> Iterator[Moment]:

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from wotcampaign import files
 from wotcampaign.app import discord, pages
@@ -17,7 +18,6 @@ from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.reports.message import message
 from wotcampaign.reports.picture import picture
 from wotcampaign.reports.recap import COLOPHON
-from wotcampaign.reports.sources import digest
 from wotcampaign.reports.templates import drawing
 from wotcampaign.text import listed
 
@@ -178,7 +178,11 @@ def _parts(shared: Shared) -> tuple[str, dict[str, bytes]]:
 
 
 def _story(context: dict[str, Any]) -> str:
-    return digest(context["chapter"], context["previously"]).hex()
+    """A digest of what a post tells. The rest of a chapter is worked out from these parts of it."""
+    chapter = context["chapter"]
+    people = chapter.before, chapter.after, chapter.cast, chapter.absent
+    parts = chapter.moments, people, chapter.threads, chapter.milestones, chapter.awards, context["previously"]
+    return sha256(to_json(parts)).hexdigest()
 
 
 def _maybe_posted(cause: str) -> MaybePostedError:

@@ -21,6 +21,11 @@ class Person(NamedTuple):
     status: str = "active"
     known: str | None = None  # what players know of an NPC
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """All that bears on where they are found."""
+        return self.name, self.former, self.npc, self.has_sheet
+
 
 class Mention(NamedTuple):
     start: int
@@ -44,6 +49,9 @@ class Mentions:
 
     def spellings(self, name: str) -> list[str]:
         return [key for key, (person, _) in self._named.items() if person.name == name]
+
+    def may_be_in(self, text: str) -> bool:
+        return self._pattern.search(_folded(text)) is not None
 
     def find(self, text: str) -> Iterator[Mention]:
         folded = _folded(text)

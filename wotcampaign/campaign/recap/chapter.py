@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -89,7 +90,7 @@ class Chapter(NamedTuple):
     rolls: list[Moment]
     remarkable: list[Highlight]
     ranked: dict[str, list[Highlight]]  # each roller's rolls, from the worst to the best
-    cast: list[Character]
+    cast: list[Character]  # as the session left them, but under the names that they have now
     absent: list[Character]
     sheets: dict[str, Character]  # by anchor: the sheet that a moment is about, as it left it
     before: Sheets
@@ -178,7 +179,9 @@ def read_chapter(
     # Those who die or retire tonight were at the table too.
     present = {roller.character for roller in own.rollers.values()} | {member.id for member in sheets.party}
     present |= active.difference(sheets.absent) | came_or_went
-    players = [teller.now.characters[key] for key in sheets.characters if key in party]
+    players = [
+        replace(who, name=teller.now.characters[key].name) for key, who in sheets.characters.items() if key in party
+    ]
     names = {who.id: who.name for who in teller.characters(teller.now.characters[key] for key in sheets.characters)}
     cast = teller.characters(who for who in players if who.id in present)
     changed = _changed(before, after, names, public)

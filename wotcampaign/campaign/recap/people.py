@@ -1,6 +1,7 @@
 """Who's who: the people that a story has met so far, and the scenes that they were in."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import NamedTuple
 
 from wotcampaign.campaign.events import Event
@@ -30,6 +31,7 @@ class WhosWho:
     def __init__(self, people: Iterable[Person], players: bool) -> None:
         self._people = {name_key(person.name): person for person in people}
         self._mentions = Mentions(self._people.values())
+        self._read = set[str]()  # every text that names were looked for in
         self.met: dict[Person, list[Appearance]] = {
             person: [] for person in self._people.values() if person.has_sheet and not (players and person.npc)
         }
@@ -57,10 +59,22 @@ class WhosWho:
                     secret=seen.secret and moment.secret,
                 )
 
+    def after(self, old: "WhosWho") -> "WhosWho | None":
+        """This book, with all that an older one has read: unless that would read differently with these people."""
+        people, known = ({person.identity: person for person in book._people.values()} for book in (self, old))
+        newcomers = [person for key, person in people.items() if key not in known]
+        if known.keys() - people.keys() or (newcomers and Mentions(newcomers).may_be_in("\n".join(old._read))):
+            return None
+        book = copy(self)
+        book.met = self.met | {people[person.identity]: seen for person, seen in old.met.items()}
+        book._read = old._read
+        return book
+
     def mentions(self, text: str) -> Iterator[Mention]:
-        return (mention for mention in self._mentions.find(text) if mention.person in self.met)
+        return (mention for mention, _ in self._find(text) if mention.person in self.met)
 
     def _find(self, text: str) -> Iterator[tuple[Mention, str]]:
+        self._read.add(text)
         return ((mention, text) for mention in self._mentions.find(text))
 
     def _acting(self, moment: Moment) -> list[Person]:

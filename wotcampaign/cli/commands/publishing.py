@@ -82,11 +82,11 @@ def chronicle(
 
     An older chronicle in DIR is replaced. Other files there are left alone.
     """
-    from wotcampaign.app import pages
+    from wotcampaign.app.chronicle import write_chronicle
 
     folder = output or Path("chronicle-gm" if gm else "chronicle")
     with progress("Writing the chronicle", file.history(not gm).tally().rolls) as advance:
-        written = pages.chronicle(file.view(not gm), folder, templates, advance)
+        written = write_chronicle(file.history(not gm), folder, templates, advance)
     _announce(folder / "index.html", written, gm, open_it, as_json)
 
 
