@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from wotcampaign.rules.ruleset import HouseRules, Rating, Ruleset, built_in
@@ -106,9 +108,11 @@ class Character:
 
     def renumbered(self, id: int) -> "Character":
         """A copy that holds no event's id."""
-        traits = {key: Trait(name, rating) for key, (name, rating, _) in self.traits.items()}
-        conditions = {key: condition._replace(origin=0) for key, condition in self.conditions.items()}
-        return replace(self.copy(), id=id, traits=traits, conditions=conditions, lifted={})
+        copy = self.copy()
+        copy.id, copy.lifted = id, {}
+        copy.traits = {key: _sourceless(trait) for key, trait in self.traits.items()}
+        copy.conditions = {key: condition._replace(origin=0) for key, condition in self.conditions.items()}
+        return copy
 
 
 @dataclass(slots=True)
@@ -228,7 +232,11 @@ class Sheets:
         self.calls = tuple(call for call in self.calls if secret and not call.secret)
 
 
+@lru_cache(maxsize=4096)
+def _sourceless(trait: Trait) -> Trait:
+    return Trait(trait.name, trait.rating)
+
+
 def _with_own_dicts(state: State) -> State:
-    values: list[Any] = [getattr(state, name) for name in state.__slots__]
-    values = [dict(value) if isinstance(value, dict) else value for value in values]
+    values: list[Any] = [dict(value) if type(value) is dict else value for value in attrgetter(*state.__slots__)(state)]
     return type(state)(*values)

@@ -120,8 +120,11 @@ class CharacterFigures(NamedTuple):
     npc: bool
     has_sheet: bool
     roller: Roller  # streaks and records, with no id
-    traits: list[Figures]
     rolls_since: int  # the table's rolls since this character's last
+
+    @property
+    def traits(self) -> list[Figures]:
+        return _grouped(self.figures.span, ((line.trait, line) for line in self.roller.lines.values()))
 
     def json(self) -> dict[str, Any]:
         roller = self.roller
@@ -227,10 +230,9 @@ def statistics(
     by_id = {roller.character: roller for roller in tally.rollers.values()}
 
     def figures(name: str, player: str | None, npc: bool, roller: Roller) -> CharacterFigures:
-        traits = _grouped(span, ((line.trait, line) for line in roller.lines.values()))
         total = Figures(name, add_lines(roller.lines.values()), span)
         return CharacterFigures(
-            total, player, npc, not roller.npc, replace(roller, character=None), traits, tally.rolls - roller.last_turn
+            total, player, npc, not roller.npc, replace(roller, character=None), tally.rolls - roller.last_turn
         )
 
     characters = [

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from operator import add
+from itertools import chain
+from operator import add, attrgetter
 from typing import ClassVar
 
 from wotcampaign.campaign.events import Entry
@@ -147,17 +148,16 @@ def _count_grade(roller: Roller, line: Line, outcome: str, margin: int, odds: tu
         roller.streak_began = roller.last_session
 
 
-def add_lines(lines: Iterable[Line]) -> Line:
-    total = Line()
-    for line in lines:
-        for name in ("rolls", "automatic", "veiled", "rulings", "thrown", "surplus", "variance"):
-            setattr(total, name, getattr(total, name) + getattr(line, name))
-        for name in ("typed", "rolled", "actual", "expected"):
-            setattr(total, name, list(map(add, getattr(total, name), getattr(line, name))))
-        for name in ("outcomes", "omens", "pools", "chances"):
-            counts = getattr(total, name)
-            for key, count in getattr(line, name).items():
-                counts[key] = counts.get(key, 0) + count
+def add_lines(each: Iterable[Line]) -> Line:
+    total, lines = Line(), list(each)
+    for name in ("rolls", "automatic", "veiled", "rulings", "thrown", "surplus", "variance"):
+        setattr(total, name, sum(map(attrgetter(name), lines)))
+    for name in ("typed", "rolled", "actual", "expected"):
+        setattr(total, name, list(map(sum, zip(getattr(total, name), *map(attrgetter(name), lines), strict=True))))
+    for name in ("outcomes", "omens", "pools", "chances"):
+        counts = getattr(total, name)
+        for key, count in chain.from_iterable(map(dict.items, map(attrgetter(name), lines))):
+            counts[key] = counts.get(key, 0) + count
     return total
 
 

@@ -1,6 +1,7 @@
 """Names in Arabic or Hebrew inside our own sentences, which would otherwise turn `12 → 14` round."""
 
 import re
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -16,6 +17,7 @@ def isolated(text: str) -> str:
     return _PHRASE.sub("\u2068\\1\u2069", text)
 
 
+@lru_cache(maxsize=8192)
 def isolated_html(text: str) -> Markup:
     safe = escape(visible(text))
     return safe if safe.isascii() else Markup(_PHRASE.sub(r"<bdi>\1</bdi>", safe))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from textwrap import indent
 
 from markdown_it import MarkdownIt
@@ -38,8 +39,8 @@ _NO_REFERENCES = _Notes("commonmark", _NOTES.options).enable("strikethrough").di
 
 def note_html(text: str, links: Links | None = None) -> Markup:
     tokens = _parse(text)
-    for token in tokens if links or "://" in text else ():
-        token.children = token.children and list(_linked(_tappable(token.children), links or {}))
+    if links or "://" in text:
+        tokens = [t.copy(children=t.children and list(_linked(_tappable(t.children), links or {}))) for t in tokens]
     return Markup(_NOTES.renderer.render(tokens, _NOTES.options, {}))
 
 
@@ -59,9 +60,9 @@ def note_markdown(text: str) -> Markup:
 def note_text(text: str, addresses: bool = False) -> str:
     """Just the words, for where a note must fit on a line. With `addresses`, each link's follows it."""
     tokens = [child for token in _parse(text) for child in token.children or [token]]
-    ends = (token for token in tokens if token.type == "link_close")
+    ends = (place for place, token in enumerate(tokens) if token.type == "link_close")
     for start in (token for token in tokens if addresses and token.type == "link_open"):
-        next(ends).content = f" ({start.attrs['href']})" * (start.markup != "autolink")
+        tokens[next(ends)] = Token("text", "", 0, content=f" ({start.attrs['href']})" * (start.markup != "autolink"))
     return " ".join("".join(token.content or " " * (token.block or "break" in token.type) for token in tokens).split())
 
 
@@ -84,7 +85,9 @@ def quiet_address(address: str) -> str:
     return _EVERYONE.sub("%40", address)
 
 
+@lru_cache(maxsize=256)
 def _parse(text: str) -> list[Token]:
+    """Shared: read them, never change them."""
     tokens = _NOTES.parse(text := visible(text.replace("\r\n", "\n")))
     # A reference's address is written out at each use, so a short note could make a huge page.
     written = sum(

@@ -17,11 +17,12 @@ from wotcampaign.campaign.effects import effect_label
 from wotcampaign.campaign.facts import Change, fact_label
 from wotcampaign.campaign.recap.highlights import one_in
 from wotcampaign.errors import CampaignError
+from wotcampaign.reports.compiler import Compiler
 from wotcampaign.reports.direction import isolated, isolated_html
 from wotcampaign.reports.markdown import linked_html, literal, note_html, note_markdown, note_text
 from wotcampaign.rules.odds import percent
 from wotcampaign.rules.ruleset import rating_label
-from wotcampaign.text import counted, listed, visible
+from wotcampaign.text import counted, listed
 
 
 def environment(overrides: Path | None = None, *, markdown: bool = False) -> Environment:
@@ -33,15 +34,18 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
     jinja = Environment(
         loader=ChoiceLoader([*own, builtin, PrefixLoader({"builtin": builtin})]),
         autoescape=not markdown,
-        finalize=_as_markdown if markdown else _as_html,
+        finalize=_as_markdown if markdown else None,
         undefined=StrictUndefined,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    if not markdown:
+        jinja.code_generator_class = Compiler
     with suppress(OSError, RuntimeError):  # a machine with no folder for temporary files compiles them each time
-        kind, settings = "md" if markdown else "html", Path(__file__).stat().st_mtime_ns  # which an upgrade changes
+        kind = "md" if markdown else "html"
+        settings = max(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py"))  # an upgrade changes it
         jinja.bytecode_cache = FileSystemBytecodeCache(pattern=f"wotcampaign-{settings}-{kind}-%s.cache")
     jinja.filters.update(
         markdown=note_markdown if markdown else note_html,
@@ -59,7 +63,7 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         date=long_date,
     )
     jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in, remembered=remembered)
-    jinja.globals.update(once=once)
+    jinja.globals.update(once=once, facts_of=lambda changes: {(change.kind, change.name) for change in changes})
     return jinja
 
 
@@ -118,10 +122,6 @@ def change_words(change: Change) -> str:
 
 def long_date(time: datetime) -> str:
     return f"{time.day} {time:%B} {time.year}"
-
-
-def _as_html(value: Any) -> Any:
-    return visible(value) if type(value) is str else value
 
 
 def _as_markdown(value: Any) -> Any:

@@ -15,7 +15,9 @@ from wotcampaign.campaign.recap.highlights import (
     OMEN,
     Highlight,
     best_and_worst,
+    by_standing,
     candidates,
+    contenders,
     remarkable,
     shortlist,
     worst_to_best,
@@ -157,12 +159,14 @@ def read_chapter(
     moments, about, latest = [], dict[str, Character](), dict[int, list[Character]]()
     for entry, moment in teller.tell(entries, sheets):
         moments.append(moment)
-        came_or_went |= {entry.subject} if isinstance(entry.event, PresenceChanged) else set()
-        if (who := entry.subject) and (moment.changes or who not in latest):
+        who = entry.subject
+        if type(entry.event) is PresenceChanged:
+            came_or_went.add(who)
+        if who and (moment.changes or who not in latest):
             latest[who] = teller.characters([sheets.characters[who]])
         for sheet in latest.get(who or 0, ()):  # none, for players, if it is an NPC's
             about[moment.anchor] = sheet
-        if isinstance(roll := entry.event, Roll):
+        if type(roll := entry.event) is Roll:
             milestones += firsts(moment, roll, tally, party)
             tally.apply(entry)
             own.apply(entry)
@@ -170,8 +174,8 @@ def read_chapter(
                 book.enter(moment, roll, tally)
     milestones += book.broken(standing)
     after, story = teller.sheets(sheets), with_sequels(moments)
-    rare, ranked = remarkable(found := candidates(story)), _by_roller(found)
-    head = _heading(moments, rare, worst_to_best(found))
+    rare, in_order = remarkable(found := candidates(story)), by_standing(found)
+    head, ranked = _heading(moments, rare, contenders(in_order)), _by_roller(in_order)
     figures = statistics(own, sheets, now=teller.now, span="evening")
     won = list(awards(figures, book))
     featured = {moment.anchor for honour in (*milestones, *won) for moment in honour.holders.values() if moment}
@@ -208,11 +212,11 @@ def read_chapter(
     )
 
 
-def _by_roller(found: list[Highlight]) -> dict[str, list[Highlight]]:
+def _by_roller(ranked: list[Highlight]) -> dict[str, list[Highlight]]:
     rolls = defaultdict[str, list[Highlight]](list)
-    for highlight in found:
+    for highlight in ranked:
         rolls[highlight.moment.character or ""].append(highlight)
-    return {name: ranked for name, own in rolls.items() if (ranked := worst_to_best(own))}
+    return {name: contenders(own) for name, own in rolls.items()}
 
 
 def _changed(before: Sheets, after: Sheets, names: dict[int, str], public: Public | None) -> list[SheetChanges]:

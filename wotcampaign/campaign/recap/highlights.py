@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from math import sqrt
+from operator import attrgetter
 from typing import NamedTuple
 
 from wotcampaign.campaign.characters import StatusChanged
@@ -119,12 +120,20 @@ def remarkable(found: Iterable[Highlight]) -> list[Highlight]:
 
 
 def worst_to_best(found: Iterable[Highlight]) -> list[Highlight]:
+    return contenders(by_standing(found))
+
+
+def by_standing(found: Iterable[Highlight]) -> list[Highlight]:
+    return sorted((highlight for highlight in found if highlight.moment.roll), key=attrgetter("standing"))
+
+
+def contenders(ranked: Iterable[Highlight]) -> list[Highlight]:
     """The rolls that a best and a worst are chosen from: those whose dice tell, and the party's, if there are any."""
     kinds = defaultdict[tuple[bool, bool], list[Highlight]](list)
-    for highlight in found:
+    for highlight in ranked:
         if roll := highlight.moment.roll:
             kinds[bool(roll.omen) or roll.total is not None, not roll.npc].append(highlight)
-    return sorted(kinds[max(kinds)], key=lambda highlight: highlight.standing) if kinds else []
+    return kinds[max(kinds)] if kinds else []
 
 
 def best_and_worst(ranked: list[Highlight]) -> list[Highlight]:

@@ -39,25 +39,25 @@ class WhosWho:
     def add(self, moments: list[Moment]) -> None:
         """One session's."""
         named = [[found for text in prose(moment.event) for found in self._find(text)] for moment in moments]
-        for moment, mentions in zip(moments, named, strict=True):
-            whole = (mention.person for mention, _ in mentions if mention.whole and mention.person.has_sheet)
-            for person in (*self._acting(moment), *whole):
+        acting = list(map(self._acting, moments))
+        for actors, mentions in zip(acting, named, strict=True):
+            whole = [mention.person for mention, _ in mentions if mention.whole and mention.person.has_sheet]
+            for person in actors + whole:
                 self.met.setdefault(person, [])
         scene, present = None, set[Person]()
-        for moment, mentions in zip(moments, named, strict=True):
+        for moment, actors, mentions in zip(moments, acting, named, strict=True):
             if moment.type == "scene":
                 scene, present = moment.text, set()
             words = {mention.person: text for mention, text in reversed(mentions) if mention.person in self.met}
-            for person in dict.fromkeys((*self._acting(moment), *words)):
-                if person not in present:
-                    present.add(person)
-                    self.met[person].append(Appearance(moment.session, scene, moment.anchor, 0, None, True))
-                seen = self.met[person][-1]
-                self.met[person][-1] = seen._replace(
-                    rolls=seen.rolls + (moment.roll is not None and person.name == moment.character),
-                    words=seen.words or words.get(person),
-                    secret=seen.secret and moment.secret,
+            for person in dict.fromkeys((*actors, *words)):
+                seen = self.met[person]
+                fresh = moment.session, scene, moment.anchor, 0, None, True
+                session, _, anchor, rolls, first, secret = seen.pop() if person in present else fresh
+                rolls += moment.roll is not None and person.name == moment.character
+                seen.append(
+                    Appearance(session, scene, anchor, rolls, first or words.get(person), secret and moment.secret)
                 )
+                present.add(person)
 
     def after(self, old: "WhosWho") -> "WhosWho | None":
         """This book, with all that an older one has read: unless that would read differently with these people."""
