@@ -83,6 +83,11 @@ class History:
     def searching(self) -> AbstractContextManager[None]:
         return nullcontext() if self.projections.are_current() else makeshift_index(self.story)
 
+    @cached_property
+    def whole_tally(self) -> Tally:
+        """Shared, like `now`."""
+        return self.tally(END)
+
     def tally(self, upto: Position = END) -> Tally:
         return self.projections.tallies[self.players].at(self.story, upto)
 

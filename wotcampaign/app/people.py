@@ -13,14 +13,14 @@ from wotcampaign.text import name_key
 def people(history: History) -> list[Person]:
     """Those with a sheet, then those who have only rolled."""
     everyone = {name_key(who.name): _person(who) for who in history.now.characters.values()}
-    for name in filter(None, (roller.npc for roller in history.tally().rollers.values())):
+    for name in filter(None, (roller.npc for roller in history.whole_tally.rollers.values())):
         everyone.setdefault(name_key(name), Person(name))
     return list(everyone.values())
 
 
 def first_and_last(history: History, who: Character) -> tuple[Appearance, Appearance] | None:
     """Only the two sessions are read, however long the campaign."""
-    everyone, roller = people(history), history.tally().rollers.get(str(who.id))
+    everyone, roller = people(history), history.whole_tally.rollers.get(str(who.id))
     sessions = [roller.first_session, roller.last_session] if roller else []
     with history.searching():
         for order in ("ASC", "DESC"):
@@ -36,7 +36,7 @@ def first_and_last(history: History, who: Character) -> tuple[Appearance, Appear
 
 def is_met(history: History, who: Character) -> bool:
     """As WhosWho would say after reading the whole story. Call it while searching."""
-    if who.status != "active" or who.former or str(who.id) in history.tally().rollers:
+    if who.status != "active" or who.former or str(who.id) in history.whole_tally.rollers:
         return True
     return next(_named_in(history, who, people(history), "ASC", whole=True), None) is not None
 

@@ -127,7 +127,7 @@ class View:
     def stats(self, session: int | None = None, character: str | None = None) -> Statistics:
         history, only = self._history, None if character is None else self._roller_name(character)
         if session is None:
-            return statistics(history.tally(), history.now, only)
+            return statistics(history.whole_tally, history.now, only)
         sheets = history.after(session)
         return statistics(history.session_tally(session), sheets, only, history.now, "evening")
 
@@ -206,7 +206,7 @@ class View:
         try:
             return self._history.character(self._history.now, name).name
         except CampaignError:
-            if roller := self._history.tally().rollers.get(f"npc:{name_key(name)}"):
+            if roller := self._history.whole_tally.rollers.get(f"npc:{name_key(name)}"):
                 return roller.npc or name
             raise
 

@@ -2,7 +2,7 @@
 
 from cmath import rect
 from functools import cache, lru_cache
-from math import isqrt, prod, tau
+from math import isqrt, tau
 from operator import mul
 from typing import NamedTuple
 
@@ -118,8 +118,12 @@ def _spectrum(rolls: Rolls) -> tuple[range, list[tuple[float, complex]]]:
     scores, waves = _scores(rolls), []
     many = sum(count for _, count in rolls) > 30
     for step in range(1, len(scores) // 2 + 1):
-        turn = rect(1, angle := tau * step / len(scores))
-        wave = prod((_transform(ways, turn) ** count for ways, count in rolls), start=1 + 0j)
+        turn, wave = rect(1, angle := tau * step / len(scores)), 1 + 0j
+        for ways, count in rolls:
+            one = 0j
+            for throws in ways[::-1]:
+                one = one * turn + throws
+            wave *= (one / THROWS) ** count
         if many and abs(wave) < 1e-16:  # with so many rolls, no later term is large enough to tell either
             break
         waves.append((angle, wave / (1 - turn.conjugate())))
@@ -132,10 +136,3 @@ def _scores(rolls: Rolls) -> range:
     reach = 4 * isqrt(sum(count * (len(ways) - 1) ** 2 for ways, count in rolls)) + 5
     first, last = max(mean - reach, 0), min(mean + reach, sum(count * (len(ways) - 1) for ways, count in rolls))
     return range(first, first + ((last - first + 1) | 1))
-
-
-def _transform(ways: Ways, turn: complex) -> complex:
-    total = 0j
-    for count in reversed(ways):
-        total = total * turn + count
-    return total / THROWS

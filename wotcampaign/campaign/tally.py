@@ -89,7 +89,7 @@ class Tally:
         return None
 
     def count(self, roll: Roll, session: int) -> None:
-        key, trait = line_key(roll)
+        key, trait = _line_key(roll.character, roll.npc, roll.trait)
         roller = self.rollers.get(key) or self.rollers.setdefault(
             key, Roller(roll.character, roll.npc, first_session=session)
         )
@@ -98,9 +98,10 @@ class Tally:
         line.rolls += 1
         roller.last_session, roller.last_turn = session, self.rolls
         outcome, kept, total, margin = roll.outcome, roll.sum, roll.total, roll.margin
-        if told := roll.ruling or outcome:
+        if ruling := roll.ruling:
+            line.rulings += 1
+        if told := ruling or outcome:
             line.outcomes[told] = line.outcomes.get(told, 0) + 1
-        line.rulings += roll.ruling is not None
         if kept is None and roll.automatic:
             line.automatic += 1
             return
@@ -114,9 +115,9 @@ class Tally:
         if kept is None or total is None:
             return
         line.thrown += 1
-        line.surplus += kept * THROWS - roll.mean
+        line.surplus += kept * THROWS - (mean := roll.mean)
         line.variance += roll.variance
-        line.pools[roll.mean] = line.pools.get(roll.mean, 0) + 1
+        line.pools[mean] = line.pools.get(mean, 0) + 1
         if omen := roll.omen:
             line.omens[omen] = line.omens.get(omen, 0) + 1
         if roller.highest_total is None or total > roller.highest_total:
@@ -127,7 +128,7 @@ class Tally:
 
 def _count_grade(roller: Roller, line: Line, outcome: str, margin: int, odds: tuple[int, ...]) -> None:
     line.actual[_PLACE[outcome]] += 1
-    line.expected = list(map(add, line.expected, odds))
+    line.expected = [*map(add, line.expected, odds)]
     chance = odds[0] + odds[1] + odds[2]
     line.chances[chance] = line.chances.get(chance, 0) + 1
     if roller.best_margin is None or margin > roller.best_margin:

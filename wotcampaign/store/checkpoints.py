@@ -21,7 +21,8 @@ from wotcampaign.store.story import Story, spans
 Fold = TypeVar("Fold", bound=Sheets | Tally)
 
 INTERVAL = 256  # entries between checkpoints
-BYTES_PER_ENTRY = 128  # a large state is saved less often, so that checkpoints never outweigh the log
+BYTES_PER_ENTRY = 256  # a large state is saved less often, so that checkpoints stay in proportion to the log
+_LATEST = "SELECT session, place, %s FROM checkpoints WHERE fold = ? ORDER BY session DESC, place DESC LIMIT 1"
 
 
 @dataclass
@@ -71,6 +72,8 @@ class Runner(Generic[Fold]):
             return
         positions = [entry.position for entry in mine]
         if not disturbed and not self.stale:
+            if self._head is None and self._can_wait(min(positions)):
+                return
             if self._head is None:
                 self._head = self._run(Story(self.log, entries[0].id - 1, players=self.players), END, writing=False)
             if not self._doubted and all(a < b for a, b in pairwise([self._head.position, *positions])):
@@ -81,12 +84,28 @@ class Runner(Generic[Fold]):
             earliest = min(earliest, self.log.reach(min(grounds)))
         self._drop(earliest)
 
+    def settle(self, story: Story) -> None:
+        """Remake the checkpoints that a write has disturbed."""
+        if self.stale and not self._can_wait(END):
+            self.head(story)
+        self.stale = False
+
+    def _can_wait(self, first: Position) -> bool:
+        """No write reads the players' tally, so it is counted only when a checkpoint may be due."""
+        if not (self.players and self.fold is Tally):
+            return False
+        query = self.log.database.query
+        session, place, size = next(iter(query(_LATEST % "length(state)", (self.name,))), (*START, 0))
+        rolls = f"SELECT 1 FROM events WHERE {SCOPES['rolls']} AND"
+        due = _interval(size)
+        since = (query(f"{rolls} {where} LIMIT {due}", bounds) for where, bounds in spans((session, place), END))
+        return first > (session, place) and sum(map(len, since)) < due
+
     def _latest_holds(self) -> bool:
         """New checkpoints build on it. To check them all would make a write cost more as a campaign grows."""
-        sql = """SELECT state, fold, session, place, newest FROM checkpoints WHERE fold = ?
-                 ORDER BY session DESC, place DESC LIMIT 1"""
         try:
-            return all(seals.holds(self.fold, *row) for row in self.log.database.query(sql, (self.name,)))
+            rows = self.log.database.query(_LATEST % "newest, state", (self.name,))
+            return all(seals.holds(self.fold, state, self.name, *row) for *row, state in rows)
         except CampaignError:  # its text is not even UTF-8
             return False
 
@@ -141,10 +160,7 @@ class Runner(Generic[Fold]):
     def _save(self, position: Position, state: str) -> None:
         """`newest` is the last event that bears on this state: it serves any view that knows of that event."""
         database = self.log.database
-        previous = (
-            "SELECT session, place, newest FROM checkpoints WHERE fold = ? ORDER BY session DESC, place DESC LIMIT 1"
-        )
-        session, place, newest = next(iter(database.query(previous, (self.name,))), (*START, 0))
+        session, place, newest = next(iter(database.query(_LATEST % "newest", (self.name,))), (*START, 0))
         successor = (
             "SELECT min(n.id) FROM events n WHERE n.origin = e.origin AND n.replaces IS NOT NULL AND n.id > e.id"
         )

@@ -64,8 +64,7 @@ class Projections:
     def settle(self) -> list[Problem]:
         """Finish a write, and return the entries that no longer fit the sheets."""
         for runner in self._runners:
-            if runner.stale:
-                runner.head(self.stories[runner.players])
+            runner.settle(self.stories[runner.players])
         if self._characters:
             tables.write_sheets(
                 self.log.database, self.sheets[False].head(self.stories[False]), sorted(self._characters)

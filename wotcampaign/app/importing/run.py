@@ -89,7 +89,7 @@ class ImportRun:
         self._anchors: dict[Source, dict[int, int]] = {}
         for source in sources:
             self._gather(source)
-        self._compare = options.lookalikes != "add" and (len(self._logged) > 1 or self._history.tally().rolls > 0)
+        self._compare = options.lookalikes != "add" and (len(self._logged) > 1 or self._history.whole_tally.rolls > 0)
         # Who joins and which sessions open depends on the rolls that are left out, so those are found first.
         self.must_sift = bool(self._compare or options.skip_bad or self._gone or findings.bad)
         self.sums_vouched = False

@@ -85,8 +85,9 @@ def chronicle(
     from wotcampaign.app.chronicle import write_chronicle
 
     folder = output or Path("chronicle-gm" if gm else "chronicle")
-    with progress("Writing the chronicle", file.history(not gm).tally().rolls) as advance:
-        written = write_chronicle(file.history(not gm), folder, templates, advance)
+    history = file.history(not gm)
+    with progress("Writing the chronicle", history.whole_tally.rolls) as advance:
+        written = write_chronicle(history, folder, templates, advance)
     _announce(folder / "index.html", written, gm, open_it, as_json)
 
 

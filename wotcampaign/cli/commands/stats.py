@@ -40,10 +40,8 @@ def stats(view: "View", session: int | None, character: str | None, by: str | No
         if character:
             say(figures.table.luck_sentence + "\n")
         by = by or ("trait" if character else "character")
-        characters = [who.figures for who in figures.characters]
-        _show_rows(
-            by, {"character": characters, "player": figures.players, "trait": figures.traits, "session": sessions}[by]
-        )
+        ready = {"character": [who.figures for who in figures.characters], "session": sessions}
+        _show_rows(by, ready[by] if by in ready else figures.players if by == "player" else figures.traits)
         _show_findings(view.state().sheets.ruleset, figures)
 
 
