@@ -1,12 +1,14 @@
 """A sheet as a flat list of facts, and what changed between two such lists."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from wotcampaign.campaign.effects import effect_label
-from wotcampaign.campaign.sheets import Character, Sheets
+from wotcampaign.campaign.sheets import Character, Sheets, Trait
 from wotcampaign.rules.ruleset import rating_label
 
 Facts = dict[tuple[str, str], str]  # (kind, name) to the value as it is shown
+_ABOUT = [(kind, kind.capitalize()) for kind in ("name", "player", "status", "description", "known")]
 _GONE = {"item": "parted with {}", "condition": "{} lifted"}
 
 
@@ -26,20 +28,21 @@ class Change(NamedTuple):
 def facts(character: Character | None) -> Facts:
     if character is None:
         return {}
-    about = {
-        "name": character.name,
-        "player": character.player,
-        "status": character.status,
-        "description": character.description,
-        "known": character.known,
-    }
-    return {
-        **{(kind, kind.capitalize()): value for kind, value in about.items() if value},
-        **{("trait", name): rating_label(rating) for name, rating, _ in character.traits.values()},
-        **{("pool", pool.name): pool.level for pool in character.pools.values()},
-        **{("item", name): str(quantity) for name, quantity in character.items.values()},
-        **{("condition", c.name): effect_label(c.modifier, c.steps, c.trait) for c in character.conditions.values()},
-    }
+    about = character.name, character.player, character.status, character.description, character.known
+    found = {key: value for key, value in zip(_ABOUT, about, strict=True) if value}
+    found.update(map(_trait_fact, character.traits.values()))
+    for pool in character.pools.values():
+        found["pool", pool.name] = pool.level
+    for name, quantity in character.items.values():
+        found["item", name] = str(quantity)
+    for each in character.conditions.values():
+        found["condition", each.name] = effect_label(each.modifier, each.steps, each.trait)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _trait_fact(trait: Trait) -> tuple[tuple[str, str], str]:
+    return ("trait", trait.name), rating_label(trait.rating)
 
 
 def fact_label(kind: str, name: str, value: str) -> str:
@@ -63,7 +66,8 @@ def diff(before: Sheets, after: Sheets) -> list[tuple[Character, tuple[Change, .
     return [
         (character, changed)
         for key, character in {**before.characters, **after.characters}.items()
-        if (changed := changes(facts(before.characters.get(key)), facts(after.characters.get(key))))
+        if (old := before.characters.get(key)) != (new := after.characters.get(key))
+        and (changed := changes(facts(old), facts(new)))
     ]
 
 

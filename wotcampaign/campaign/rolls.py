@@ -119,7 +119,7 @@ class Roll(Event):
         # From the faces, since the stored omen would tell whether a veiled roll was automatic.
         omen = omen_of(dice, sheets.house) if self.veiled else self.omen
         # By place and not by name, which would take twice as long: a long log makes a great many.
-        return RollView._make((
+        return tuple.__new__(RollView, (
             self.trait, self.rating, modifier,
             tuple([each.label for each in self.modifiers]) if self.modifiers else (),
             None if automatic else self.source,

@@ -93,7 +93,7 @@ class Teller:
             telling, roll, veiled = Telling(entry, sheets, self.now, self.find, changed), None, False
             text, who, label = event.tell(telling), event.concerns(telling), event.label(telling)
         # By place and not by name, which would take twice as long.
-        return Moment._make((
+        return tuple.__new__(Moment, (
             None if players else entry.origin, anchor, answers, event.type, entry.session, (entry.at, entry.utc_offset),
             bool(entry.secret), not players and self.redactor.is_secret(entry), veiled, event.starred,
             who, label, text, event.note, changed, roll, event.without_ids() if players else event, (),

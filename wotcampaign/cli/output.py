@@ -24,7 +24,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "strong": {"bold": True},
     "faint": {"dim": True},
 }
-_STYLED = {name: click.style("%s", **style) for name, style in STYLES.items()}
+_COLOUR = bool(sys.stdout and sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
+_STYLED = {name: click.style("%s", **style) if _COLOUR else "%s" for name, style in STYLES.items()}
 
 
 @lru_cache(maxsize=4096, typed=True)  # a long log says the same few things over and over
@@ -36,8 +37,8 @@ def paint(text: object, style: str = "") -> str:
 def say(line: str = "", err: bool = False) -> None:
     """Print a line made of painted parts."""
     if (sys.stderr if err else sys.stdout).isatty():
-        line = "\n".join(map(_wrapped, line.split("\n")))
-    click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
+        line = _wrapped(line)
+    click.echo(line, err=err)
 
 
 def say_all(lines: Iterable[str]) -> bool:
@@ -49,15 +50,18 @@ def say_all(lines: Iterable[str]) -> bool:
     return said
 
 
-def _wrapped(line: str) -> str:
+def _wrapped(text: str) -> str:
     """Broken between words, where the terminal would break inside one."""
-    if len(line) <= 40:
-        return line
+    if len(text) <= 40:
+        return text
     from shutil import get_terminal_size
 
     width = get_terminal_size().columns
-    return (
-        line if len(click.unstyle(line)) <= width else click.wrap_text(line, max(width, 20), subsequent_indent=" " * 6)
+    return "\n".join(
+        line
+        if len(line) <= width or len(click.unstyle(line)) <= width
+        else click.wrap_text(line, max(width, 20), subsequent_indent=" " * 6)
+        for line in text.split("\n")
     )
 
 

@@ -23,11 +23,12 @@ def roll_row(
     entry: Entry, roll: Roll, who: str, secret: bool, veiled: bool, call: str | None, known_as: str | None
 ) -> RollRow:
     """`call` is the note of the call that it answers, and `known_as` the players' name for them if it is another."""
+    automatic, ruling, note = roll.automatic, roll.ruling, roll.note
     return (
         entry.session, _date(entry.at, entry.utc_offset), _text(who), _text(roll.trait), _text(roll.rating),
-        roll.difficulty, roll.modifier or None, "" if roll.automatic else _dice(roll.dice), roll.sum, roll.total,
-        roll.margin, roll.ruling or roll.outcome, roll.omen, _YES[roll.automatic], _text(roll.note), _YES[secret],
-        _text(call), _text(roll.reason) if roll.ruling else None, _YES[veiled], _text(known_as),
+        roll.difficulty, roll.modifier or None, "" if automatic else _dice(roll.dice), roll.sum, roll.total,
+        roll.margin, ruling or roll.outcome, roll.omen, _YES[automatic], note and guarded(note), _YES[secret],
+        call and _text(call), ruling and _text(roll.reason), _YES[veiled], known_as and _text(known_as),
     )  # fmt: skip
 
 

@@ -40,8 +40,8 @@ def stats(view: "View", session: int | None, character: str | None, by: str | No
         if character:
             say(figures.table.luck_sentence + "\n")
         by = by or ("trait" if character else "character")
-        ready = {"character": [who.figures for who in figures.characters], "session": sessions}
-        _show_rows(by, ready[by] if by in ready else figures.players if by == "player" else figures.traits)
+        rows = {"character": [who.figures for who in figures.characters], "session": sessions}.get(by)
+        _show_rows(by, getattr(figures, f"{by}s") if rows is None else rows)
         _show_findings(view.state().sheets.ruleset, figures)
 
 
