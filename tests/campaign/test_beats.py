@@ -29,15 +29,17 @@ def test_a_contest_and_changes_with_one_reason_are_beats(mist):
     assert arranged(mist) == [("The race", [("contest", ["contest", "roll", "roll"]), *changes])]
 
 
-def test_a_change_to_the_whole_party_is_told_once(mist):
+def test_a_change_to_the_whole_party_or_a_run_of_taps_is_told_once(mist):
     mist.set_pools("party", "XP=5")
     mist.set_traits("party", "Climbing+=1")
-    for _ in range(2):
-        mist.set_pools("Mara", "XP+=1")
+    for change in ("+=1", "+=1", "+=2", "-=1", "-=1"):
+        mist.set_pools("Mara", f"XP{change}")
+    mist.set_pools("Mara", "XP-=1", secret=True)
+    mist.set_pools("Jain", "XP-=1")
     [scene] = scenes(list(mist.log(1))[1:], ())
     assert [moment.text for moment in scene.beats[0].moments] == [
         *("Jain and Mara: XP 5", "Jain and Mara: Climbing +1"),
-        *("Mara: XP 5 → 6", "Mara: XP 6 → 7"),
+        *("Mara: XP 5 → 9", "Mara: XP 9 → 7", "Mara: XP 7 → 6", "Jain: XP 5 → 4"),
     ]
 
 

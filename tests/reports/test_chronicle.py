@@ -142,7 +142,7 @@ def site(wot, mist):
 
 def test_an_ordinary_evening_leaves_the_older_sessions_pages_alone(wot, site):
     assert drawn_again(wot, "secret note A plot --session 1") == [3]
-    evening = ["session start", "mara health-3", "jain 65211", "amend last --dice 66666", "note The Wolf howls"]
+    evening = ["session start", "mara health-3", "roll jain climb 9", "amend last --dice 66666", "note The Wolf howls"]
     evening += ["character add Pell --npc", "character add Odo", "character retire Wolf --dead", "thread add Why?"]
     assert drawn_again(wot, *evening) == [3, 4]
     assert drawn_again(wot, "character retire Mara --dead", "character known Wolf A grey one") == [4]

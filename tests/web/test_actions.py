@@ -132,11 +132,13 @@ def test_a_mark_in_a_form_hides_it_or_is_asked_about(live, mist):
 
 def test_a_remedy_is_a_button_and_no_word_of_the_terminals_is_shown(live, mist):
     refused = live.do("GM", "call", trait="Climbng", difficulty="30").json()
-    assert (refused["hint"], [button["label"] for button in refused["buttons"]]) == (
-        "Type Climbing in full.",
-        ["Keep it as typed"],
-    )
-    assert live.gm("call", **refused["buttons"][0]["fields"])["message"] == "Climbng vs 30"
+    assert [button["label"] for button in refused["buttons"]] == ["The call: Climbing vs 30", "The call: Climbng vs 30"]
+    assert live.gm("call", **refused["buttons"][1]["fields"])["message"] == "Climbng vs 30"
+    mist.end_session()
+    refused = live.do("GM", "roll", words="Mara", trait="Climbing", difficulty="30", dice="65211").json()
+    labels = ["Begin the next one", "Carry on", "Log something that was forgotten"]
+    assert (refused["hint"], [button["label"] for button in refused["buttons"]]) == ("", labels)
+    assert live.gm("roll", **refused["buttons"][2]["fields"])["message"].startswith("Mara rolls Climbing 12 vs 30: 27")
 
 
 def test_the_gms_seat_has_every_command_that_logs_and_none_that_names_a_file(live, mist):

@@ -19,9 +19,9 @@ def public(campaign):
 
 def test_a_retry_never_logs_more_openly_than_the_switch_now_says(gm, mist):
     submit(gm, "Call", trait="Climbng", difficulty="41")
-    expect(button(gm, "Keep it as typed")).to_be_visible()
+    expect(button(gm, "The call: Climbng vs 41")).to_be_visible()
     gm.locator("#secret").check()
-    button(gm, "Keep it as typed").click()
+    button(gm, "The call: Climbng vs 41").click()
     expect(gm.locator(".call.secret")).to_contain_text("Climbng vs 41")
 
     gm.locator("#secret").uncheck()

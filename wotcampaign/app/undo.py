@@ -8,6 +8,8 @@ from wotcampaign.campaign.events import UNDONE
 from wotcampaign.errors import CampaignError
 from wotcampaign.text import counted
 
+_SAID = {"character": "change"}  # "Undid character" would sound as if someone were gone
+
 
 @verb("undo")
 def undo(tx: Transaction, since: int | None = None) -> Receipt:
@@ -48,7 +50,7 @@ def describe_action(history: History, action: int) -> Receipt:
     struck = (log.version(was) for entry in after if entry.void and (was := firsts[entry.origin].replaces))
     moments = history.at(max(row.action - 1, 1)).told(entry for entry in struck if not entry.void)
     moments += history.at(end).told(entry for entry in after if not entry.void)
-    return Receipt(moments, (f"And {counted(more, 'more event')}.",) if more else (), row.verb)
+    return Receipt(moments, (f"And {counted(more, 'more event')}.",) if more else (), _SAID.get(row.verb, row.verb))
 
 
 def _revert(tx: Transaction, verb: str, since: int | None) -> Receipt:

@@ -13,6 +13,13 @@ from wotcampaign.text import listed, name_key, quoted
 PARTY = "party"
 
 
+class LookalikeError(CampaignError):
+    def __init__(self, typed: str, names: list[str], what: str) -> None:
+        message = f"{quoted(typed)} would be a new {what}, and looks like {listed(names, 'or')}."
+        super().__init__(message, f"Type {names[0]} in full.", Remedy("keep it as typed", "--new", ready=True))
+        self.typed, self.names = typed, names
+
+
 def starting_with(typed: str, names: Iterable[str]) -> list[str]:
     key = name_key(typed)
     return [name for name in names if key in name_key(name) and re.search(rf"(?<!\w){re.escape(key)}", name_key(name))]
@@ -82,11 +89,7 @@ def refuse_lookalike(new: str, names: Collection[str], what: str) -> None:
     # Riding is no typo of Hiding: with another first letter, the rest must be closer still.
     alike = near(new, [name for name in names if name_key(name)[:1] == key[:1]], 0.8) or near(new, names, 0.85)
     if close := [name for name in names if name_key(name).startswith(key)] or alike:
-        raise CampaignError(
-            f"{quoted(new)} would be a new {what}, and looks like {listed(close, 'or')}.",
-            f"Type {close[0]} in full.",
-            Remedy("keep it as typed", "--new", ready=True),
-        )
+        raise LookalikeError(new, close, what)
 
 
 def formerly(sheets: Sheets, typed: str) -> list[str]:

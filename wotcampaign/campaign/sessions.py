@@ -123,7 +123,8 @@ def end_session(sheets: Sheets) -> SessionEnded:
 def check_playing(sheets: Sheets, now: datetime, newest_first: Iterable[Entry]) -> None:
     """Stop this week's rolls from running on into last week's session."""
     if not sheets.session_open:
-        raise CampaignError(f"Session {sheets.session} has ended.", *_CARRY_ON)
+        forgotten = Remedy("log something that was forgotten", f"--session {sheets.session}", ready=True)
+        raise CampaignError(f"Session {sheets.session} has ended.", *_CARRY_ON, forgotten)
     # Look back as far as the last play, so that a note typed before tonight's first roll cannot hide the gap;
     # and past what is too old, which may only have been typed up later with --when.
     limit, too_old = timedelta(hours=sheets.house.idle_hours), []

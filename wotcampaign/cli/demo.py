@@ -36,7 +36,7 @@ def _build(root: click.Group, script: Path, folder: Path) -> dict[str, Any]:
         return {
             "name": sheets.name,
             "rules": sheets.rules,
-            "rolls": campaign.stats().table.rolls,
+            "rolls": campaign.stats(players=True).table.rolls,
             "file": str(path),
             "recaps": list(map(str, recaps)),
             "chronicle": str(site / "index.html"),

@@ -32,7 +32,7 @@ _FIRST = (_SHARED + "rolling", _OWN + "lists")
 
 
 class Root(Commands):
-    def list_commands(self, ctx: click.Context) -> list[str]:
+    def list_commands(self, ctx: click.Context | None) -> list[str]:
         return [str(command.name) for module in _MODULES for command in declared_in(module)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -54,7 +54,10 @@ class Workspace:
         try:
             reply(self.file, order, carry_out(self.file, order))
         except UsageError as error:
-            error.advice += (Remedy("see how it is typed", f"{order.name} --help"),)
+            bare = order.name == "do"  # which nobody types in the console
+            error.advice += (
+                Remedy("see how it is typed", "help" if self.in_play and bare else f"{order.name} --help"),
+            )
             raise
         except QuestionError as question:
             if self.in_play or order.params["as_json"] or not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -21,7 +21,7 @@ class Commands(click.Group):
         super().__init__(*arguments, **options)
         self.modules = tuple(modules)
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
+    def list_commands(self, ctx: click.Context | None) -> list[str]:
         return list(dict.fromkeys(str(command.name) for module in self.modules for command in declared_in(module)))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

@@ -40,7 +40,7 @@ def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Recei
     try:
         with file.transaction() as tx:
             receipt = tx.once(key, lambda: run(tx, order))
-            return receipt._replace(advice=(*receipt.advice, *_slips(tx, receipt.moments)))
+            return receipt._replace(advice=(*receipt.advice, *_secrets_named(tx, receipt.moments)))
     except DoubtError as doubt:
         return carry_out(file, settle(file, order, doubt), key)
 
@@ -63,10 +63,15 @@ def run(tx: Transaction, order: Order) -> Receipt:
     params = unmarked(order)
     assert order.command.callback
     command = partial(order.command.callback, tx, **{name: params[name] for name in order.command.own if name})
-    return put_after(tx, params.get("put_after"), params.get("session"), command)
+    try:
+        return put_after(tx, params.get("put_after"), params.get("session"), command)
+    except CampaignError as error:
+        from wotcampaign.commands.slips import mended
+
+        raise mended(error, order, tx.cast) from None
 
 
-def _slips(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
+def _secrets_named(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
     """Naming a secret character in the open may be a hint that was meant, so it is pointed out and not refused."""
     for moment in (moment for moment in moments if not moment.secret):
         if words := name_key(" ".join(prose(moment.event))):
@@ -101,8 +106,9 @@ def _readings(
         else:
             # Who would win is no part of the meaning, and may hang on dice that are not yet rolled.
             meanings = [_meaning(moment) for moment in receipt.moments[:5] if moment.type != "contest"]
-            warning = "Let players read all of it. " * (doubt.readings == (_AS_TYPED,))
-            yield Reading(reading, warning + ("; ".join(meanings) or "The chances"), doubt.sure_if_alone)
+            lead = "Let players read all of it. " * (doubt.readings == (_AS_TYPED,))
+            lead += f"{receipt.heading}: " * bool(receipt.heading)
+            yield Reading(reading, lead + ("; ".join(meanings) or "The chances"), doubt.sure_if_alone)
 
 
 def _meaning(moment: Moment) -> str:

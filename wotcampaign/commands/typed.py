@@ -1,14 +1,16 @@
 """From a typed line to the arguments that a shell would give."""
 
 import re
+from contextlib import suppress
 
 import click
 
 from wotcampaign import limits
 from wotcampaign.campaign.marks import leading_mark
 from wotcampaign.campaign.names import PARTY, did_you_mean, matches, near
+from wotcampaign.commands import LOGGING
 from wotcampaign.commands.options import LINE, WORDS
-from wotcampaign.commands.orders import Cast, Logs, find_command
+from wotcampaign.commands.orders import Cast, Logs, Order, find_command
 from wotcampaign.errors import CampaignError, Remedy, UsageError
 from wotcampaign.lines.spellings import A_THROW
 from wotcampaign.lines.words import Prose, Word, is_quoted, literal_text, split, stretch, take_options, unquoted
@@ -17,6 +19,14 @@ from wotcampaign.text import name_key, quoted
 _TABLE_WORDS = re.compile(r"\s*(yes|no)\W*(but|and)\b[\s.…:,]*", re.IGNORECASE)
 _MEANINGS = {"yes but": ["cost", "--yes"], "no but": ["cost", "--no"], "yes and": ["boon"], "no and": ["cost"]}
 _COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?:[:.,]+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
+_OTHER_WORDS = {
+    "fix|edit|correct": "amend",
+    "delete|del|remove": "void",
+    "(?:add |new )?(?:foe|enemy|monster|npc)": "character add --npc",
+    "(?:add|new) (?:character|pc)": "character add",
+    "(?:start|begin|new) session": "session start",
+    "end session": "session end",
+}
 
 
 def arguments(root: click.Group, line: str, cast: Cast) -> list[str]:
@@ -81,6 +91,27 @@ def table_words(line: str) -> tuple[list[str], str] | None:
     return (_MEANINGS[f"{found[1]} {found[2]}".lower()], line[found.end() :]) if found else None
 
 
+def as_a_command(line: str, cast: Cast) -> tuple[str, str, Order] | None:
+    """First words that may stand for a command that logs: those words, its own, and what the line would then be."""
+    mark, line = leading_mark(line.strip())
+    first, _, rest = line.partition(" ")
+    if not first.isalpha() or A_THROW.match(rest) or matches(first, cast()):
+        return None
+    others = ((re.match(rf"(?:{words})(?!\S)", line, re.IGNORECASE), name) for words, name in _OTHER_WORDS.items())
+    guesses = [(found[0], name) for found, name in others if found]
+    for typed, name in guesses or [(first, name) for name in _like(first)]:
+        with suppress(CampaignError):
+            if order := Order.of(LOGGING, arguments(LOGGING, mark + name + line[len(typed) :], cast)):
+                return typed, order.name if order.name.startswith(name) else name, order
+    return None
+
+
+def _like(word: str) -> list[str]:
+    """Commands with nearly the same letters, or the same ones out of order."""
+    names = [name for name in (*LOGGING.list_commands(None), "secret") if name not in ("do", word.lower())]
+    return near(word, names, 0.8) or [name for name in near(word, names, 0.7) if sorted(name) == sorted(word.lower())]
+
+
 def _a_whole_line(root: click.Group, command: click.Command, text: str, secret: bool) -> list[str]:
     """The arguments of a command that ends with a line to be read later."""
     line = text.strip().removesuffix(" --json")
@@ -127,11 +158,11 @@ def _is_for_a_sheet(words: list[Word], cast: Cast) -> bool:
 
 
 def _refuse_a_misspelt_command(root: click.Group, words: list[Word], cast: Cast) -> None:
-    """Only in a short line with no number. A longer one is asked about as a note, if it is nothing else."""
+    """Only in a short line with no number, and if no command that logs would take it. Any other is asked about."""
     line = words[0].line if words else ""
     if not 0 < len(words) < 4 or any(map(str.isdigit, line)) or leading_mark(line)[0]:
         return
-    if matches(first := words[0].text.lower(), cast()):
+    if matches(first := words[0].text.lower(), cast()) or as_a_command(line, cast):
         return
     if first == "rest":
         raise CampaignError("Say which pool a rest fills.", Remedy("fill Health", "party health=max"))

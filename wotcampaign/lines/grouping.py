@@ -84,7 +84,8 @@ def _takes_over(group: list[Term], name: Term, rest: list[Term], choose: Choices
     ):
         return False
     first = next(term for term in group if term.kind is Kind.NAME)
-    return choose(f"This could be about {first.value[0]} or {name.value[0]}.", True, False)
+    likelier = Kind.CHANGE in events  # who acts rolls, and who is acted on is hurt
+    return choose(f"This could be about {first.value[0]} or {name.value[0]}.", likelier, not likelier)
 
 
 def _is_for_the_next_name(group: list[Term], change: Term, rest: list[Term]) -> bool:

@@ -48,6 +48,7 @@ class _Roll:
 
     def read(self) -> None:
         phrase = self.phrase
+        self._doubt_a_rated_word()
         self._take_throw()
         for place in phrase.find(Kind.TRAIT):
             self._take_trait(place)
@@ -76,6 +77,17 @@ class _Roll:
             return False
         stance = take_stance(self.sheets, self.phrase.owner, self._trait, own=Modifier(self.said.modifier))
         return chances(self.sheets, stance, parse_difficulty(self.sheets, self.said.difficulty)).automatic
+
+    def _doubt_a_rated_word(self) -> None:
+        """`stealth=10 65211` is written like a sheet's trait, and its number comes too soon to be the total."""
+        phrase, dice = self.phrase, self.phrase.find(Kind.DICE)
+        for at in phrase.find(Kind.TOTAL) if dice and not self.sheets.domains else ():
+            if at < dice[0] and phrase[at - 1].kind is Kind.WORD and phrase[at - 1].end == phrase[at].start:
+                doubt = (
+                    f"{quoted(phrase.stretch(at - 1, at))} could be a {self.sheets.ruleset.trait_word} and its rating."
+                )
+                if self.choose(doubt, True, False, complete=False):
+                    phrase.terms[at], self.head = phrase[at]._replace(kind=Kind.RATING), dice[0]
 
     def _take_throw(self) -> None:
         phrase, dice = self.phrase, self.phrase.find(Kind.DICE)
@@ -131,7 +143,9 @@ class _Roll:
         places = [at for at in places if not self._is_a_reason(at)]
         if self.command == "call" and len(phrase.terms) == 2:
             places = phrase.find(Kind.WORD)  # `call 30 swimming`
-        may_be_new = (phrase.form.rated or self.command == "call") and not self.sheets.domains
+        rated = len(places) == 1 and phrase[places[0] + 1].kind is Kind.RATING  # `swimming rating 8`
+        rated = rated and not near(phrase.typed(places[0]), self._own_traits(), 0.7)
+        may_be_new = (phrase.form.rated or rated or self.command == "call") and not self.sheets.domains
         if not places or (may_be_new and self._take_a_new_trait(places)):
             return
         if phrase[places[0]].kind is Kind.QUOTE or phrase.find(Kind.TRAIT):
@@ -173,7 +187,12 @@ class _Roll:
 
     def _ask_for_the_trait(self, words: str) -> None:
         others = [name for name in self._own_traits() if name != self._trait]
-        if other := self.choose(self._not_understood(words), None, *others[:7], complete=False):
+        doubt = self._not_understood(words)
+        if words.isalpha() and not self.sheets.domains:
+            doubt += (
+                f' To roll one that is on no sheet, type it like "{words} rating {self.sheets.ruleset.example_rating}".'
+            )
+        if other := self.choose(doubt, None, *others[:7], complete=False):
             self._roll_instead(other)
 
     def _not_understood(self, words: str) -> str:

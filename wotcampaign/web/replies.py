@@ -135,11 +135,12 @@ def _worded(part: Advice, typed: bool) -> Iterator[str]:
 def _remedies(advice: tuple[Advice, ...], order: Order | None) -> Iterator[Button]:
     for remedy in (part for part in advice if isinstance(part, Remedy)):
         label = remedy.purpose[0].upper() + remedy.purpose[1:]
+        option, _, value = remedy.words.partition(" ")
         for opening in _OPENINGS.get(remedy.words, ()):
             yield {"label": f"{opening.capitalize()}…", "fill": f"{opening} "}
         with suppress(UsageError):
             if remedy.ready and not remedy.is_option:
                 if other := Order.of(LOGGING, [word.text for word in split(remedy.words)]):
                     yield button(label, other.name, other.fields(), aside=True)
-            elif remedy.ready and order and (flag := options_of(order.command.params).get(remedy.words)):
-                yield button(label, order.name, order.changed(LOGGING, {str(flag.name): True}).fields())
+            elif remedy.ready and order and (flag := options_of(order.command.params).get(option)):
+                yield button(label, order.name, order.changed(LOGGING, {str(flag.name): value or True}).fields())

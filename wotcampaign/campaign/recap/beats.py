@@ -1,6 +1,6 @@
 """A session's story arranged for reading: scenes, and within them beats."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -86,7 +86,7 @@ def beats(moments: list[Moment]) -> Iterator[Beat]:
         elif _is_change(first):
             while end < len(moments) and _is_change(moments[end]) and moments[end].note == first.note:
                 end += 1
-            yield Beat("changes", list(_together(moments[start:end])))
+            yield Beat("changes", list(_together(_at_one_go(moments[start:end]))))
         else:
             yield Beat("single", [first])
         start = end
@@ -110,7 +110,25 @@ def _last_answer(moments: list[Moment], call: int) -> int:
     return last
 
 
-def _together(changes: list[Moment]) -> Iterator[Moment]:
+def _at_one_go(changes: list[Moment]) -> Iterator[Moment]:
+    """Three taps of minus are one wound."""
+
+    def tap(moment: Moment) -> object:
+        event = moment.event
+        if isinstance(event, PoolChanged) and event.is_only_a_step and moment.changes and not moment.starred:
+            return moment.character, event.name, (event.by or 0) > 0, moment.secret
+        return moment.anchor
+
+    for _, group in groupby(changes, tap):
+        first, *more = group
+        if more:
+            change = first.changes[0]._replace(after=more[-1].changes[0].after)
+            event = first.event.but(by=sum(vars(moment.event)["by"] for moment in (first, *more)))
+            first = first._replace(text=f"{first.character}: {change}", changes=(change,), event=event)
+        yield first
+
+
+def _together(changes: Iterable[Moment]) -> Iterator[Moment]:
     """The same change to one pool or trait on several sheets is told once."""
     for (event, _), group in groupby(changes, lambda moment: (moment.event.but(character=0), moment.secret)):
         same = list(group)

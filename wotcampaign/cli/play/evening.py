@@ -37,8 +37,8 @@ Preparing
   prep LINE                        keep any of these for later; prep lists them
   next    prep play N              log one here and now
 Putting it right
-  note TEXT --after ID             something forgotten, in its place
-  undo    redo    void ID    amend last --dice 65212    hide ID    reveal ID
+  ... --after ID                   a forgotten roll or note, in its place
+  undo    redo    void ID    amend ID 65212    hide ID    reveal ID
 Looking
   state    odds    log -n 10    stats    search TEXT    thread list    recap    share
 

@@ -1,0 +1,66 @@
+"""A slip costs one key: the first reading is what was meant, and nothing is logged until it is chosen."""
+
+import pytest
+
+from wotcampaign.campaign.narration import NoteWritten
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("sesion start The drowned mill", "Session 2: The drowned mill"),
+        ("end session", "Session 1 ends"),
+        ("ntoe the miller sings", "Note: the miller sings"),
+        ("secret ntoe The miller lies", "Secret. Note: The miller lies"),
+        ("secert note The miller lies", "Secret. Note: The miller lies"),
+        ("ntoe The miller lies (GM only)", "Secret. Note: The miller lies"),
+        ("fix last 65411", "Amended: Mara rolls Climbing 12 vs 30: 29, near miss"),
+        ("delete last", "Voided: Mara rolls Climbing 12 vs 30: 27, near miss"),
+        ("foe Thug Health=6/6", "Thug joins as an NPC: Health 6/6"),
+        ("add npc Thug --secret", "Secret. Thug joins as an NPC"),
+        ("call climbng 28", "The call: Climbing vs 28"),
+        ("character set mara climbng=13", "Mara: Climbing 12 → 13"),
+        ("jain swimming=10 25 33421", "Jain rolls swimming 10 vs 25: 23, near miss"),
+        ("jain climbng rating 10 25 33421", "Jain rolls Climbing 10 vs 25: 23, near miss"),
+        ("trolloc attacks mara 55432 rating 9", "Trolloc rolls Climbing 9 vs 30: 28, near miss — attacks mara"),
+    ],
+)
+def test_what_was_meant_is_offered_first(wall, line, meant):
+    wall.campaign.roll("Mara", dice="65211")
+    first, *_ = wall(line).readings
+    assert first.meaning == meant
+    assert wall(first.order.line()).moments
+
+
+def test_a_lookalike_can_still_be_kept(wall):
+    assert [each.meaning for each in wall("call climbng 28").readings][1:] == ["The call: climbng vs 28"]
+
+
+def test_an_unknown_roller_is_not_taken_for_a_command(wall):
+    assert wall("Cal 65211").error.startswith('There is no character "Cal".')
+
+
+@pytest.mark.parametrize("line", ["amend last 65411", "amend 65411", "amend {id} 65411"])
+def test_five_dice_after_amend_are_the_new_dice(wall, line):
+    id = wall.campaign.roll("Mara", dice="65211").moment.id
+    assert wall(line.format(id=id)).roll.dice == (6, 5, 4, 1, 1)
+
+
+def test_five_dice_that_are_also_an_id_are_asked_about(wall):
+    with wall.campaign.action("setup") as tx:
+        for _ in range(11111):
+            tx.action.record(NoteWritten(text="On and on"), 1)
+    wall.campaign.roll("Mara", dice="65211")
+    assert [reading.order.line() for reading in wall("amend 11111").readings] == ["amend --dice 11111"]
+
+
+def test_a_skill_that_is_on_no_sheet_can_be_rolled_as_the_question_says(wot, mist):
+    wot("call Climbing 30")
+    assert 'type it like "swimming rating 12"' in wot.fails("do jain swimming 25 33421")
+    assert "Jain, swimming 12 vs 25" in wot("do jain swimming rating 12 25 33421")
+
+
+def test_a_forgotten_roll_is_logged_as_the_refusal_says(wot, mist):
+    wot("session end")
+    assert "To log something that was forgotten, add --session 1." in wot.fails("do jain climb 30 66661")
+    assert "Strong success" in wot("do jain climb 30 66661 --session 1")

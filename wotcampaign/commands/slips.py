@@ -1,0 +1,36 @@
+"""Slips of the finger, and other words for a command. Each is offered as a reading, so that one key mends it."""
+
+import re
+from typing import Any
+
+from wotcampaign.campaign.names import LookalikeError, did_you_mean
+from wotcampaign.commands.orders import Cast, Order
+from wotcampaign.commands.typed import as_a_command
+from wotcampaign.errors import CampaignError, DoubtError
+from wotcampaign.lines.words import joined
+from wotcampaign.text import quoted
+
+
+def mended(error: CampaignError, order: Order, cast: Cast) -> CampaignError:
+    """The error, as a doubt if the order may hold a slip."""
+    if isinstance(error, LookalikeError):
+        respelt = (_with_name(order, error.typed, name) for name in error.names)
+        return DoubtError(error.message, *filter(None, respelt), {"new": True})
+    if order.name != "do" or order.params["npc"] or not (found := as_a_command(joined(order.params["words"]), cast)):
+        return error
+    typed, meant, other = found
+    given = {name: value for name, value in other.params.items() if value}
+    readings = error.readings if isinstance(error, DoubtError) else ()
+    message = f"{quoted(typed)} is no command or character.{did_you_mean([meant])}"
+    return DoubtError(message, {"command": other.name, "words": (), "npc": None, **given}, *readings)
+
+
+def _with_name(order: Order, typed: str, name: str) -> dict[str, Any]:
+    pattern = re.compile(rf"(?<!\w){re.escape(typed)}(?!\w)")
+
+    def respelt(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(respelt, value))
+        return pattern.sub(lambda _: name, value) if isinstance(value, str) else value
+
+    return {key: new for key, value in order.params.items() if key != "note" and (new := respelt(value)) != value}
