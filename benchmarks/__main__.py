@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import wotcampaign
-from benchmarks import against_peer, against_release, live, scaling
+from benchmarks import against_peer, against_release, live, pages, scaling
 from benchmarks.campaigns import Shape, build
 from benchmarks.scaling import Subject
 from benchmarks.timing import table
@@ -58,6 +58,7 @@ def run(folder: Path, parts: list[str]) -> None:
     if "live" in parts:
         sources = [*map(campaign, SIZES), *(campaign(SIZES[1], SHAPES[name]) for name in ODD_TABLES)]
         table("The live table", ["Figure", *sizes, *ODD_TABLES], live.rows(sources))
+        table("The GM's pages", ["Page", *sizes, *ODD_TABLES], pages.rows(sources))
 
 
 if __name__ == "__main__":

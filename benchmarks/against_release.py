@@ -21,6 +21,8 @@ BUILD = "import sys, pathlib, benchmarks.campaigns as c; c.build(pathlib.Path('l
 LONG = ("log", "replay", "export --gm -o rolls.csv", "export -o log.jsonl", "rebuild", "verify")
 SHORT = ("roll Mara Climbing 30", "recap 3", "note A word.", "undo", "state", "stats", "log --last 20", "search bell")
 SHORT += ("character show Mara",)
+EVENING = "session start\ncharacter add Pell Sword=9 --npc\nscene The mill\nnote Pell bars the door.\ncall Sword 30\n"
+EVENING += "roll party\n" * 10 + "roll Pell\namend last --dice 66541\ncharacter pool party Health-=1\nsession end\n"
 
 
 class Version:
@@ -66,5 +68,5 @@ def rows(folder: Path, rolls: int) -> Iterator[tuple[str, ...]]:
     yield row("import rolls.csv", "empty.wot", 1)
     yield row("chronicle", "long.wot", 1, "`chronicle`, from nothing")
     for version in both:
-        version.play("long.wot", "session start\ncall Sword 30\n" + "roll party\n" * 10)
+        version.play("long.wot", EVENING)
     yield row("chronicle", "long.wot", 1, "`chronicle` again, after one more session")

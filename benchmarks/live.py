@@ -47,7 +47,7 @@ def measure(source: Path, seconds: int = 15) -> Figures:
         with Campaign.open(path) as campaign:
             campaign.add_character("Tapper", {"Climbing": 12})  # no secret bears on these rolls
             seats = list(LiveTable(campaign._file).current().seats.values())
-            with _served(path) as address:
+            with served(path) as address:
                 return asyncio.run(asyncio.wait_for(_play(campaign, address, seats, seconds * RATE), seconds + 60))
 
 
@@ -65,7 +65,7 @@ def rows(sources: Sequence[Path]) -> list[list[object]]:
 
 
 @contextmanager
-def _served(path: Path) -> Iterator[str]:
+def served(path: Path) -> Iterator[str]:
     command = [sys.executable, "-m", "wotcampaign", "-c", path, "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

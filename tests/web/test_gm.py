@@ -4,6 +4,7 @@ from base64 import b64encode
 from random import Random
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.sharing.conftest import TOKEN, channel  # noqa: F401
 from wotcampaign import Campaign
@@ -229,3 +230,16 @@ def test_every_page_opens_for_an_empty_campaign_and_after_corrections(serve, tmp
 def test_reveal_asks_about_all_that_will_show(live, mist):
     mist.set_items("Jain", "Dagger", new=True, note="from Fain", secret=True)
     assert "Show this to the players? Jain gains Dagger — from Fain" in live.get("GM").text
+
+
+def test_the_records_chart_the_partys_luck_for_the_campaign_or_one_session(live, mist):
+    def trails(query=""):
+        page = LexborHTMLParser(live.get("GM", f"records{query}").text)
+        return [chart.attributes["aria-label"] for chart in page.css(".trail > svg")]
+
+    mist.roll("Mara", "Climbing", 30, dice="66665")
+    mist.roll("Guard", "Climbing", 30, dice="66665", npc=True, rating=9)
+    mist.start_session()
+    mist.roll("Mara", "Climbing", 30, dice="11121", secret=True)
+    assert trails() == ["Mara was at best +12 and at worst 0, and ended at 0 pips"]
+    assert trails("?number=2") == ["Mara was at best 0 and at worst −12, and ended at −12 pips"]

@@ -100,6 +100,9 @@ class Roll(Event):
     def roller(self, sheets: Sheets) -> str:
         return self.npc or sheets.characters[self.character or 0].name
 
+    def is_an_npcs(self, sheets: Sheets) -> bool:
+        return self.character is None or sheets.characters[self.character].npc
+
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         if self.arrives and self.character and not entry.secret:
             sheets.mark(self.character, present=True)
@@ -129,7 +132,7 @@ class Roll(Event):
             ruleset.outcomes.get(self.ruling) if self.ruling else fell, fell, self.reason if self.ruling else None,
             ruleset.omens[omen] if omen else None,
             automatic, self.veiled,
-            self.character is None or sheets.characters[self.character].npc,
+            self.is_an_npcs(sheets),
             _working(self.outcome if automatic else None, self.sum, self.total, modifier),
             1 if omen else _rarity(self.outcome, self.odds),
         ))  # fmt: skip

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import THROWS
+from wotcampaign.rules.outcomes import TONES
 
 WIDTH, HEIGHT = 600, 100  # a luck chart's own units; the page stretches it to fit
 POINTS = 200  # more would not show
@@ -49,15 +50,18 @@ class Luck:
 
     def add(self, moments: Iterable[Moment]) -> "Luck":
         for moment in moments:
-            if moment.roll and isinstance(roll := moment.event, Roll) and roll.variance:
-                self.turns, name = self.turns + 1, moment.character or ""
-                surplus, outcome = (roll.sum or 0) * THROWS - roll.mean, moment.roll.outcome
-                self.rays.append(Ray(surplus / sqrt(roll.variance), outcome.tone if outcome else "plain", name))
-                if not moment.roll.npc:
-                    points = self.points.setdefault(name, [Point(0, 0, 0)])
-                    last = points[-1]
-                    points.append(Point(self.turns, last.surplus + surplus, last.variance + roll.variance))
+            if moment.roll and type(moment.event) is Roll:
+                self.count(moment.event, moment.character or "", moment.roll.npc)
         return self
+
+    def count(self, roll: Roll, name: str, npc: bool) -> None:
+        if variance := roll.variance:
+            self.turns += 1
+            surplus, tone = (roll.sum or 0) * THROWS - roll.mean, TONES.get(roll.ruling or roll.outcome or "", "plain")
+            self.rays.append(Ray(surplus / sqrt(variance), tone, name))
+            if not npc:
+                points = self.points.get(name) or self.points.setdefault(name, [Point(0, 0, 0)])
+                points.append(Point(self.turns, points[-1].surplus + surplus, points[-1].variance + variance))
 
     def trails(self, names: Iterable[str]) -> dict[str, Trail]:
         """Drawn to one scale, so that they can be compared."""

@@ -9,6 +9,7 @@ from wotcampaign.app.history import History
 from wotcampaign.app.view import View
 from wotcampaign.campaign.consequences import could_go_either_way
 from wotcampaign.campaign.names import held_names
+from wotcampaign.campaign.places import END, START, end_of, start_of
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.luck import Luck
@@ -69,9 +70,10 @@ def records(history: History, query: Query) -> Values:
     """With secret rolls too, as in the terminal."""
     view = View(history)
     number = _session(history, query) if query.get("number") else None
-    luck = Luck()
-    for opening in view.sessions() if number is None else [history.opening(number)]:
-        luck.add(list(view.log(opening.session)))
+    luck, now, span = Luck(), history.now, (START, END) if number is None else (start_of(number), end_of(number))
+    for entry in history.story.entries(*span, scope="rolls"):
+        if type(roll := entry.event) is Roll:
+            luck.count(roll, roll.roller(now), roll.is_an_npcs(now))
     return {"number": number, "sessions": view.sessions(), "figures": view.stats(number), "luck": luck}
 
 
