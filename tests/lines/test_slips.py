@@ -17,6 +17,10 @@ from wotcampaign.campaign.narration import NoteWritten
         ("fix last 65411", "Amended: Mara rolls Climbing 12 vs 30: 29, near miss"),
         ("delete last", "Voided: Mara rolls Climbing 12 vs 30: 27, near miss"),
         ("foe Thug Health=6/6", "Thug joins as an NPC: Health 6/6"),
+        ("npc add Sand Ghoul Sword=9", "Sand Ghoul joins as an NPC: Sword 9"),
+        ("amend last up the wall", "Amended: Mara rolls Climbing 12 vs 30: 27, near miss — up the wall"),
+        ("amend last jain", "Amended: Jain rolls Climbing 20 vs 30: 35, success"),
+        ("amend last 25", "Amended: Mara rolls Climbing 12 vs 25: 27, success"),
         ("add npc Thug --secret", "Secret. Thug joins as an NPC"),
         ("call climbng 28", "The call: Climbing vs 28"),
         ("character set mara climbng=13", "Mara: Climbing 12 → 13"),
@@ -30,6 +34,27 @@ def test_what_was_meant_is_offered_first(wall, line, meant):
     first, *_ = wall(line).readings
     assert first.meaning == meant
     assert wall(first.order.line()).moments
+
+
+@pytest.mark.parametrize(
+    "line", ["secret {}", "secret #{}", "Secret: {}", "make {} secret", "{} is private", "secret last"]
+)
+def test_a_mark_and_an_id_is_taken_first_for_hiding_that_event(wall, line):
+    id = wall.campaign.note("The cook lies").moment.id
+    assert wall(line.format(id)).readings[0].meaning == "Hid: Secret. Note: The cook lies"
+
+
+def test_a_second_roller_with_no_sheet_is_named(wall):
+    assert 'There is no character "ghoul". To add one' in wall("oppose mara bow 66531 ghoul bow 43321").error
+
+
+def test_hiding_what_may_have_been_shared_says_which_files_to_make_again(mist):
+    first, second, third = (mist.note(text).moment.id for text in "ABC")
+    assert mist.hide(first).remarks == ()
+    mist.end_session()
+    assert "Make the recaps of session 1 again, and any chronicle. To begin: share 1" in mist.hide(second).remarks[0]
+    mist.start_session()
+    assert "the recaps of session 1 and later ones again" in mist.amend(third, secret=True).remarks[-1]
 
 
 def test_a_lookalike_can_still_be_kept(wall):

@@ -233,3 +233,9 @@ def test_a_kept_page_follows_what_it_shows_from_other_sessions(wot, mist, change
 def test_no_page_of_another_release_is_kept(wot, site, monkeypatch):
     monkeypatch.setattr(cache, "program", lambda: b"another release")
     assert drawn_again(wot) == [0, 1, 2, 3]
+
+
+def test_an_empty_prologue_is_not_listed(tmp_path):
+    with begin(tmp_path / "tale.wot", "wot") as campaign:
+        campaign.start_session("The ford")
+        assert [link.text() for link in read(campaign, tmp_path, "index.html").css(".sessions h3")] == ["The ford"]

@@ -206,3 +206,12 @@ def test_a_foe_is_rolled_for_and_wounded_beside_the_call(live, gm, mist):
     down.click()
     expect(gm.locator("#reply b")).to_have_text("Wolf 1: Health 6/6 → 2/6")
     assert live.read("Big screen", "", ".answers .who") == ["Jain", "Mara", "Wolf 2"]
+
+
+def test_a_skill_that_is_on_no_sheet_is_rolled_from_its_row(gm, mist):
+    submit(gm, "Call", trait="Swimming", difficulty="25")
+    gm.get_by_label("Mara’s rating").fill("8")
+    gm.get_by_label("Mara’s dice").fill("66542")
+    button(gm, "Roll for Mara").click()
+    expect(gm.locator("#feed")).to_contain_text("Swimming 8 vs 25")
+    expect(gm.get_by_label("Mara’s dice")).to_have_count(0)

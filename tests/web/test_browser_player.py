@@ -39,7 +39,7 @@ def test_a_hand_outlasts_a_failure_and_a_retry_is_tied_to_its_call(live, sit, mi
     live.campaign._file.database.query("PRAGMA query_only=ON")
     tap_in(page, "65421")
     button(page, "Send these dice").click()
-    expect(reply).to_contain_text("Failed. The roll could not be saved.")
+    expect(reply).to_contain_text("Not done. The roll could not be saved.")
     live.campaign._file.database.query("PRAGMA query_only=OFF")
     expect(hand(page)).to_have_value("65421")
 

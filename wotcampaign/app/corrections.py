@@ -10,7 +10,7 @@ from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed
 from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
 from wotcampaign.campaign.corrections import follow, stranded
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
-from wotcampaign.campaign.places import Position, before
+from wotcampaign.campaign.places import LAST, Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.text import counted, name_key
@@ -129,7 +129,16 @@ def each(
 def revised(tx: Transaction, heading: str, revisions: list[Revision], *advice: Advice) -> Receipt:
     live = [entry for entry in revise(tx, revisions) if not entry.void]
     more = [f"And {counted(len(live) - MOST_LISTED, 'more event')}."] if len(live) > MOST_LISTED else []
-    return Receipt(tx.history().told(live[:MOST_LISTED]), (*more, *advice), heading)
+    return Receipt(tx.history().told(live[:MOST_LISTED]), (*more, *advice, *_still_out_there(tx, revisions)), heading)
+
+
+def _still_out_there(tx: Transaction, revisions: list[Revision]) -> Iterator[Advice]:
+    """Of a session that has ended, there may be files. The next one's recap opens by recalling it."""
+    now, hidden = tx.history().now, (old.session for old, new in revisions if new.secret and not old.secret)
+    if (first := min(hidden, default=LAST)) < now.session + (not now.session_open):
+        which = f"session {first}" + " and later ones" * (first < now.session)
+        yield f"Files that were made before now may still show it. Make the recaps of {which} again, and any chronicle."
+        yield Remedy("begin", f"share {first}")
 
 
 def revise(tx: Transaction, revisions: list[Revision]) -> list[Entry]:

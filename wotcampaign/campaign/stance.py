@@ -79,10 +79,10 @@ def take_stance(
 def missing_rating(sheets: Sheets, stance: Stance) -> CampaignError:
     give = Remedy("give a rating for this roll", "--rating R")
     if stance.character is None or stance.trait is None:
-        return CampaignError("The roll has no rating.", "Name a trait on a character's sheet, or give a rating.", give)
+        return CampaignError("The roll has no rating.", "Name a trait on a character's sheet.", give)
     name = sheets.characters[stance.character].name
     write = Remedy("put it on the sheet", f"character set {as_word(name)} {as_word(stance.trait)}=RATING")
-    return CampaignError(f"{name} has no {stance.trait}.", "Check the trait, or give a rating.", give, write)
+    return CampaignError(f"{name} has no {stance.trait}.", give, write)
 
 
 def chances(sheets: Sheets, stance: Stance, difficulty: int) -> Odds:

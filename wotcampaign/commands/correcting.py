@@ -1,6 +1,5 @@
 """Corrections. Each is a new event, and can itself be undone."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +7,6 @@ import click
 from wotcampaign import app
 from wotcampaign.commands import options
 from wotcampaign.commands.orders import Logs
-from wotcampaign.errors import DoubtError
 
 if TYPE_CHECKING:
     from wotcampaign.app.transaction import Receipt, Transaction
@@ -66,12 +64,10 @@ def amend(tx: "Transaction", ids: tuple[str, ...], **edits: Any) -> "Receipt":
 
     A roll is graded again under the house rules of its day, and from the sheet as it then was.
     """
-    if ids and re.fullmatch("[1-6]{5}", ids[-1]) and not any(edits.values()):  # `amend 19 65411`
-        doubt, as_dice = (
-            f"{ids[-1]} could be dice, or an event with no change given.",
-            {"ids": ids[:-1], "dice": ids[-1]},
-        )
-        raise DoubtError(doubt, as_dice, sure_if_alone=int(ids[-1]) > tx.logged)
+    if edits["npc"] is None and all(value is None or value is False or value == () for value in edits.values()):
+        from wotcampaign.commands.slips import doubt_unnamed_edit
+
+        doubt_unnamed_edit(ids, tx.logged)
     return app.amendments.amend(tx, *ids or ["last"], **edits)
 
 

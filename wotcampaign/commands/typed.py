@@ -19,10 +19,16 @@ from wotcampaign.text import name_key, quoted
 _TABLE_WORDS = re.compile(r"\s*(yes|no)\W*(but|and)\b[\s.…:,]*", re.IGNORECASE)
 _MEANINGS = {"yes but": ["cost", "--yes"], "no but": ["cost", "--no"], "yes and": ["boon"], "no and": ["cost"]}
 _COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?:[:.,]+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
+_HIDING = re.compile(  # `secret 7`, `make 7 secret`
+    r"\W*(?:make |mark )?(?P<before>(?:secret|private|hidden)\W+?)?(?P<ids>(?:#?\d+|last)(?:[ ,]+#?\d+)*)"
+    r"(?P<after>(?: is| as)?\W+(?:secret|private|hidden))?\W*",
+    re.IGNORECASE,
+)
 _OTHER_WORDS = {
     "fix|edit|correct": "amend",
     "delete|del|remove": "void",
-    "(?:add |new )?(?:foe|enemy|monster|npc)": "character add --npc",
+    "unhide": "reveal",
+    "(?:add |new )?(?:foe|enemy|monster|npc)(?: add| new)?": "character add --npc",
     "(?:add|new) (?:character|pc)": "character add",
     "(?:start|begin|new) session": "session start",
     "end session": "session end",
@@ -93,6 +99,9 @@ def table_words(line: str) -> tuple[list[str], str] | None:
 
 def as_a_command(line: str, cast: Cast) -> tuple[str, str, Order] | None:
     """First words that may stand for a command that logs: those words, its own, and what the line would then be."""
+    if (found := _HIDING.fullmatch(line)) and (found["before"] or found["after"]):
+        order = Order.of(LOGGING, ["hide", *found["ids"].replace(",", " ").split()])
+        return order and (line, order.line(), order)
     mark, line = leading_mark(line.strip())
     first, _, rest = line.partition(" ")
     if not first.isalpha() or A_THROW.match(rest) or matches(first, cast()):

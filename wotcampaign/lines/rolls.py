@@ -5,7 +5,7 @@ from wotcampaign.campaign.names import did_you_mean, matches, near
 from wotcampaign.campaign.sheets import OpenCall
 from wotcampaign.campaign.stance import Modifier, chances, take_stance
 from wotcampaign.dice import parse_dice
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.lines import spellings as say
 from wotcampaign.lines.changes import may_name_a_pool
 from wotcampaign.lines.phrase import Phrase
@@ -93,7 +93,12 @@ class _Roll:
         phrase, dice = self.phrase, self.phrase.find(Kind.DICE)
         if len(dice) > 1:
             hint = "Put a character's name before each. For a note, put it in quotes."
-            raise CampaignError(f"One roll has {phrase[dice[0]].value} and also {phrase[dice[1]].value}.", hint)
+            strangers = [phrase.quote(at) for at in phrase.find(Kind.WORD) if dice[0] < at < dice[1]]
+            who = f"There is no character {strangers[0]}." if strangers else ""
+            add = Remedy("add one", "character add NAME --npc") if strangers else ""
+            raise CampaignError(
+                f"One roll has {phrase[dice[0]].value} and also {phrase[dice[1]].value}.", hint, who, add
+            )
         if dice and self.command in ("call", "odds"):
             raise CampaignError(f"{phrase.quote(dice[0])} are dice, which belong to a roll.", "Leave them out.")
         for place in dice + phrase.find(Kind.SUM, Kind.TOTAL):

@@ -40,6 +40,7 @@ class Listing(NamedTuple):
     highlight: str | None
     rolls: int
     seal: dict[str, str]
+    is_empty: bool
 
 
 @dataclass
@@ -96,9 +97,8 @@ class Chronicle:
         so_far.reels.append({"session": head.number, "title": chapter.heading.title, "steps": len(chapter.moments)})
         best = next((found.text for found in (*head.highlights, *head.extremes) if found.moment.roll), None)
         summary, rolls = head.summary or (None if best else head.last_words), chapter.figures.table.rolls
-        so_far.listings.append(
-            Listing(head.number, head.title, head.date, summary, best, rolls, context["luck"].seal())
-        )
+        seal, is_empty = context["luck"].seal(), not (summary or chapter.scenes)
+        so_far.listings.append(Listing(head.number, head.title, head.date, summary, best, rolls, seal, is_empty))
         so_far.previously, so_far.threads = head, chapter.threads
 
     def other_pages(self) -> Iterator[Page]:

@@ -28,14 +28,14 @@ _ON_A_PAGE = {
     "character pool": "A pool is changed with its sheet's Edit button.",
     "prep edit": "The line can be changed under Prep.",
     "void ": "Or strike them out first, under Story.",
-    "--rating": "Or give a rating for this roll.",
+    "--rating": "Give a rating for this roll.",
     "--npc": "For someone with no sheet, choose “Someone else”.",
     "--reason": "Fill in “Why”.",
     "--roll ID": "Or choose Edit under the roll that you mean.",
 }
 # The same, where a line was typed. With no words here, the command is given.
 _FOR_A_LINE = {start: words for start, words in _ON_A_PAGE.items() if start.startswith(("character", "prep"))} | {
-    "--rating": "To give one for this roll, end the line with the word “rating” and the rating.",
+    "--rating": "To give a rating for this roll, end the line like “rating 8”.",
     "--npc": "For someone with no sheet, open “Log any roll” and choose “Someone else”.",
 }
 _SYNTAX = re.compile(r"\S=|\bquotes\b|\s--\w|\bterminal\b")

@@ -4,7 +4,7 @@ let replyTimer, repliedTo = null, focusBefore = null, typedSince = false;
 
 function tell({ ok, lost, asks, message, hint }, buttons, form) {
   reply.className = ok ? "done" : asks ? "asks" : "failed";
-  reply.querySelector("b").textContent = ok || asks ? message : `${lost ? "Not confirmed" : "Failed"}. ${message}`;
+  reply.querySelector("b").textContent = ok || asks ? message : `${lost ? "Not confirmed" : "Not done"}. ${message}`;
   reply.querySelector("span").textContent = hint || "";
   for (const button of all(".again", reply)) button.remove();
   for (const [textContent, onclick] of buttons) {

@@ -31,6 +31,7 @@ Story and sheets
   party xp+50    party health=max  everyone at the table; a rest
   boon TEXT    yes but TEXT    no but TEXT    what a crit or a mixed result brings
   session join NAME    session leave NAME
+  character add Ghoul Health=6/6 --npc    a foe
   character add|set|pool|item|condition|show NAME ...
   secret ...                       before any of these: for your eyes only
 Preparing
