@@ -33,11 +33,8 @@ def roll_row(
 
 
 def csv_lines(rolls: Iterable[RollRow]) -> Iterator[bytes]:
-    lines: list[str] = []
-    writer = csv.writer(SimpleNamespace(write=lines.append))
-    for row in chain([COLUMNS], rolls):
-        writer.writerow(row)
-        yield lines.pop().encode()
+    writer = csv.writer(SimpleNamespace(write=str.encode))  # writerow returns what write does
+    return map(writer.writerow, chain([COLUMNS], rolls))
 
 
 @lru_cache(maxsize=1024)
