@@ -23,6 +23,7 @@ from wotcampaign.store.checkpoints import INTERVAL
 
 WOT = Path(sys.executable).with_name("wot")
 HEADER = ("Work", "wotcampaign", "Beside", "Times as fast")
+FLOOR = "import wotcampaign.cli as c; c.spare_start_up(); import pydantic; pydantic.create_model('Roll', total=int)"
 
 
 def log_work(source: Path, folder: Path) -> Iterator[tuple[str, ...]]:
@@ -99,9 +100,13 @@ def one_roll(path: Path, folder: Path) -> Iterator[tuple[str, ...]]:
         theirs,
         [WOT, "--help"],
         [sys.executable, "-c", "import click"],
+        [sys.executable, "-c", FLOOR],
     )
-    roll, peer, usage, click = in_turn(25, *(lambda command=command: process(command)[0] for command in commands))
+    roll, peer, usage, click, floor = in_turn(
+        25, *(lambda command=command: process(command)[0] for command in commands)
+    )
     yield ("One `wot roll` process", ms(roll), f"{ms(peer)}, click + d20 + the peer", times(peer / roll))
+    yield "", "", f"{ms(floor)}, click and one pydantic model", times(floor / roll)
     yield "`wot --help`", ms(usage), f"{ms(click)}, `import click`", times(click / usage)
 
 

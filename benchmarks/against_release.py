@@ -7,9 +7,10 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
+from itertools import count
 from pathlib import Path
 
 from benchmarks.timing import in_turn, ms, process, times
@@ -51,22 +52,34 @@ def rows(folder: Path, rolls: int) -> Iterator[tuple[str, ...]]:
     old.python("-c", BUILD.format(rolls))
     shutil.copy(old.folder / "long.wot", new.folder)
     new.play("long.wot", "rebuild")  # the migration is not what is timed
-    sample, long = "mountains-of-mist.wot", f"{rolls:,} rolls"
+    sample, long, serial = "mountains-of-mist.wot", f"{rolls:,} rolls", count()
     for version in both:
         version.play(sample, (ROOT / "tests/released/mountains-of-mist.txt").read_text("utf-8"))
         version.play(sample, "session start")
 
-    def row(line: str, file: str, runs: int, name: str = "") -> tuple[str, ...]:
-        was, now = in_turn(runs, *(partial(version.time, file, line) for version in both))
+    def row(
+        line: str, file: str, runs: int, name: str = "", prepare: Callable[[Version], object] = lambda version: None
+    ) -> tuple[str, ...]:
+        def run(version: Version) -> float:
+            prepare(version)
+            return version.time(file, line)
+
+        was, now = in_turn(runs, *(partial(run, version) for version in both))
         return name or f"`{line}`", "a sample" if file == sample else long, ms(was), ms(now), times(was / now)
 
-    yield from (row(line, sample, 15) for line in SHORT)
-    yield from (row(line, "long.wot", 1) for line in LONG)
-    shutil.copy(old.folder / "rolls.csv", new.folder)
-    for version in both:
+    def empty_campaign(version: Version) -> None:
+        (version.folder / "empty.wot").unlink(missing_ok=True)
         version.play("empty.wot", "init empty.wot --rules wot")
-    yield row("import rolls.csv", "empty.wot", 1)
-    yield row("chronicle", "long.wot", 1, "`chronicle`, from nothing")
-    for version in both:
-        version.play("long.wot", EVENING)
-    yield row("chronicle", "long.wot", 1, "`chronicle` again, after one more session")
+
+    def no_site(version: Version) -> None:
+        shutil.rmtree(version.folder / "chronicle", ignore_errors=True)
+
+    def one_more_session(version: Version) -> None:
+        version.play("long.wot", EVENING.replace("Pell", f"Pell{next(serial)}"))
+
+    yield from (row(line, sample, 31) for line in SHORT)
+    yield from (row(line, "long.wot", 5) for line in LONG)
+    shutil.copy(old.folder / "rolls.csv", new.folder)
+    yield row("import rolls.csv", "empty.wot", 3, prepare=empty_campaign)
+    yield row("chronicle", "long.wot", 3, "`chronicle`, from nothing", no_site)
+    yield row("chronicle", "long.wot", 3, "`chronicle` again, after one more session", one_more_session)

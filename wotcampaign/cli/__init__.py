@@ -27,12 +27,19 @@ class _NoPlugins(ModuleType):
         return getattr(import_module(self.NAME), name)
 
 
-def main() -> None:
-    # Start-up is most of a command's time. Spare it the collector's passes over freshly imported modules,
-    # on the way in and on the way out, and pydantic's search of every installed package for plugins.
+def spare_start_up() -> None:
+    """Start-up is most of a command's time.
+
+    Spare it the collector's passes over freshly imported modules, on the way in and on the way out, and pydantic's
+    search of every installed package for plugins.
+    """
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     sys.modules.setdefault(_NoPlugins.NAME, _NoPlugins(_NoPlugins.NAME))
+
+
+def main() -> None:
+    spare_start_up()
     words = sys.argv[1:]
     if sys.platform == "win32":
         from wotcampaign.cli import windows
