@@ -175,10 +175,22 @@ def test_a_page_that_is_gone_or_cut_short_is_drawn_again(wot, site, damage):
 
 def test_no_page_is_kept_from_another_copy_of_the_campaign(wot, site):
     shutil.copy("mist.wot", "other")
-    wot.play("note Here --session 1", "chronicle -o site")
-    wot("-c other note There --session 1")
+    wot.play("note Dusk --session 1", "chronicle -o site")
+    wot("-c other note Daybreak --session 1")
     wot("-c other chronicle -o site")
-    assert "There" in Path("site/session-1.html").read_text("utf-8")
+    assert "Daybreak" in Path("site/session-1.html").read_text("utf-8")
+
+
+def test_no_page_is_kept_for_or_from_a_users_own_templates(wot, site):
+    Path("mine/css").mkdir(parents=True)
+    Path("mine/css/custom.css").write_text(":root { --night: #1d2b1f; }")
+    assert drawn_again(wot, options="--templates mine") == [0, 1, 2, 3]
+    assert drawn_again(wot) == [0, 1, 2, 3]
+
+
+def test_a_page_shows_control_characters_and_does_not_obey_them(mist):
+    mist.scene("The \u202etower")
+    assert "The \\u202etower</h3>" in mist.recap().text
 
 
 def test_the_cache_holds_no_secret_and_may_be_damaged_or_unwritable(wot, mist, tmp_path, monkeypatch):

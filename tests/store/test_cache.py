@@ -111,6 +111,13 @@ def assert_remade(wot, path):
     assert sealed(path) == found
 
 
+def test_a_late_roll_before_the_players_last_checkpoint_is_counted(long, wot, monkeypatch):
+    monkeypatch.setattr(checkpoints, "INTERVAL", 256)  # so that no new checkpoint is due
+    before = wot.json("stats --players")["rolls"]
+    wot("roll Mara Climbing 30 --session 1")
+    assert wot.json("stats --players")["rolls"] == before + 1
+
+
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_wrong_checkpoints_are_not_believed_and_the_next_write_remakes_them(long, wot, damage):
     before = read(wot)
