@@ -96,7 +96,7 @@ def test_a_doubt_takes_one_key(console, mist):
         ("n", "Nothing was", ""),
     ):
         console.expect(r"(?s)1   Mara rolls Climbing 12 vs 30: 3., success.*2   Mara rolls.*Press 1 to 3")
-        console.send("\x1b[9;1R")  # a terminal's report of its cursor is no answer
+        console.send("\x1b[9;1R\r")  # a terminal's report of its cursor is no answer, and nor is Enter
         console.send(key)
         console.expect_exact(reply)
         ready(console)

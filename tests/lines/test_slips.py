@@ -57,6 +57,22 @@ def test_hiding_what_may_have_been_shared_says_which_files_to_make_again(mist):
     assert "the recaps of session 1 and later ones again" in mist.amend(third, secret=True).remarks[-1]
 
 
+def test_a_slip_in_one_word_of_a_long_name_is_offered(wall):
+    wall.campaign.add_character("Old Maeve", {"Climbing": 12})
+    assert wall("meave 65211").readings[0].meaning.startswith("Old Maeve rolls Climbing 12")
+
+
+def test_the_gm_is_told_that_players_do_not_see_an_npcs_sheet(wot, mist):
+    assert "never their sheet" in wot("character add Orc Health=6/6 --npc")
+    assert "Players" not in wot("do orc health-1")
+    assert "Players do not see this" in wot("do orc health-1 an arrow")
+    assert "To tell them of a death: wot character retire Orc --dead" in wot("do orc health-9")
+
+
+def test_a_name_with_spaces_is_told_to_take_quotes(wot):
+    assert "in double quotes" in wot.fails("init Salt Road --rules tiers", status=2)
+
+
 def test_a_lookalike_can_still_be_kept(wall):
     assert [each.meaning for each in wall("call climbng 28").readings][1:] == ["The call: climbng vs 28"]
 

@@ -65,7 +65,7 @@ def test_what_the_picture_and_the_message_say(vale, drawn):
         "▸ Body (Trained) vs Standard T11 · dice 6 6 6 (1) (2) · total 18 · critical success · 1 in 28",
         "👁️ Worst moment: The Dark One’s eyes!\n▸ Ysolde — looks back\n"
         "▸ Body (Expert) vs Standard T11 · dice 1 1 1 1 1 · total 5 · failure · 1 in 7,776",
-        "🍀 Luck\n• Bran: lucky (only 1 evening in 28 has dice this high, though the results were much as expected)\n"
+        "🍀 Luck\n• Bran: lucky (only 1 evening in 28 has dice this high, though the results were not unusual)\n"
         "• Ysolde: very unlucky (only 1 evening in 7,776 has dice this low, and the results fell short)",
         "The whole story is in the attached page. Set down by wotcampaign.\n",
     ]

@@ -62,6 +62,11 @@ def near(typed: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
     return [by_key[key] for key in get_close_matches(name_key(typed[:200]), by_key, cutoff=cutoff)]
 
 
+def nearly_named(typed: str, names: Collection[str]) -> list[str]:
+    """By the whole name, or else very nearly by one word of it: `meave` for Old Maeve."""
+    return near(typed, names) or [name for name in names if near(typed, name.split(), 0.8)]
+
+
 def pick(typed: str, names: Collection[str], what: str, hint: Advice = "") -> str:
     found = matches(typed, names)
     if len(found) == 1:

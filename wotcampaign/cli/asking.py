@@ -35,7 +35,6 @@ def choose(question: str, options: Sequence[tuple[str, str]]) -> int:
     @keys.add(Keys.Any)
     @keys.add(Keys.BracketedPaste)
     @keys.add("escape", eager=True)
-    @keys.add("enter")
     @keys.add("c-c")
     @keys.add("c-d")
     @keys.add("up")
@@ -51,6 +50,7 @@ def choose(question: str, options: Sequence[tuple[str, str]]) -> int:
         else:  # the GM has gone on to the next line
             event.app.exit(exception=Unanswered(event.data if event.data[:1].isprintable() else ""))
 
+    keys.add("enter")(lambda event: None)  # a stray one must neither choose nor throw the line away
     numbers = "1" if len(options) == 1 else f"1 {'or' if len(options) == 2 else 'to'} {len(options)}"
     prompt = PromptSession[str](f"Press {numbers}, or Esc to go back: ", key_bindings=keys, erase_when_done=True)
     prompt.app.ttimeoutlen = 0.05

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.places import put_after
 from wotcampaign.app.transaction import Receipt, Transaction
+from wotcampaign.campaign.characters import CharacterAdded
 from wotcampaign.campaign.marks import find_mark
 from wotcampaign.campaign.recap.people import prose
+from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Order
 from wotcampaign.errors import Advice, CampaignError, DoubtError, Remedy
-from wotcampaign.text import any_word, name_key, quoted
+from wotcampaign.text import any_word, as_word, name_key, quoted
 
 MOST = 9  # readings, each chosen by one key
 _DEEPEST = 4  # doubts within doubts
@@ -40,7 +42,9 @@ def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Recei
     try:
         with file.transaction() as tx:
             receipt = tx.once(key, lambda: run(tx, order))
-            return receipt._replace(advice=(*receipt.advice, *_secrets_named(tx, receipt.moments)))
+            return receipt._replace(
+                advice=(*receipt.advice, *_secrets_named(tx, receipt.moments), *_untold(tx, receipt))
+            )
     except DoubtError as doubt:
         return carry_out(file, settle(file, order, doubt), key)
 
@@ -81,6 +85,22 @@ def _secrets_named(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
                     yield f"{who.name} is a secret, and players can read this."
                     yield Remedy("keep it from them", f"hide {moment.id}", ready=True)
                     return
+
+
+def _untold(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
+    """An NPC's sheet is hidden with no mark. Say so when it is new, and when a change may be meant for the story."""
+    for moment in (moment for moment in receipt.moments if not moment.secret and receipt.heading in ("", "Revealed")):
+        event = moment.event
+        if isinstance(event, CharacterAdded) and event.npc:
+            yield "Players see an NPC's rolls, but never their sheet or its changes."
+            return
+        if isinstance(event, SheetChanged) and not event.in_the_story and tx.sheets().characters[event.character].npc:
+            fallen = any((change.after or "").startswith("0/") for change in moment.changes)
+            if fallen or moment.note:
+                yield "Players do not see this, since it is on an NPC's sheet. A note would tell them."
+                dead = f"character retire {as_word(moment.character or '')} --dead"
+                yield from [Remedy("tell them of a death", dead, ready=True)] * fallen
+                return
 
 
 def _readings(

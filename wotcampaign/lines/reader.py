@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import Any, Literal
 
 from wotcampaign.campaign.marks import BLANK, find_mark, leading_mark, unknown_label
-from wotcampaign.campaign.names import PARTY, Names, near, spelled_out, unknown
+from wotcampaign.campaign.names import PARTY, Names, nearly_named, spelled_out, unknown
 from wotcampaign.errors import CampaignError, DoubtError, Remedy, UsageError
 from wotcampaign.lines import spellings as say
 from wotcampaign.lines.changes import liftings, read_changes
@@ -126,7 +126,7 @@ class _Reader:
                 term.kind is Kind.WORD
                 and follows
                 and (before or all(each.kind is not Kind.NAME for each in self.terms[place : place + 3]))
-            ) and (like := near(term.value, self.names.sheets.character_names())):
+            ) and (like := nearly_named(term.value, self.names.sheets.character_names())):
                 self._name(term, like, loose=True)
 
     def _phrases(self) -> list[Phrase]:
