@@ -71,7 +71,8 @@ class Fortune(NamedTuple):
         if not self.results:
             return ""
         link = "and" if self.results.lean == self.dice.lean else "though"
-        results = ("fell short", "were not unusual", "beat the odds")[self.results.lean + 1]
+        middling = "were not unusual" if self.dice.lean else "were much as expected"
+        results = ("fell short", middling, "beat the odds")[self.results.lean + 1]
         return f", {link} the " + (f"results {results}" if self.lead is self.dice else f"dice {self.dice_words}")
 
     @property
