@@ -73,6 +73,13 @@ def test_a_name_with_spaces_is_told_to_take_quotes(wot):
     assert "in double quotes" in wot.fails("init Salt Road --rules tiers", status=2)
 
 
+def test_a_word_that_is_chosen_as_the_difficulty_leaves_the_note_unless_it_is_in_its_middle(ford):
+    lines = ("bran 65431 hard claws at Tam", "bran 65431 up the wall 14", "bran 65431 takes the hard way")
+    rolls = [ford.outcomes(line)[0].roll for line in lines]
+    notes = ["claws at Tam", "up the wall", "takes the hard way"]
+    assert [(roll.difficulty, roll.note) for roll in rolls] == [(14, note) for note in notes]
+
+
 def test_a_lookalike_can_still_be_kept(wall):
     assert [each.meaning for each in wall("call climbng 28").readings][1:] == ["The call: climbng vs 28"]
 

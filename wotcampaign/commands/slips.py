@@ -28,8 +28,9 @@ def mended(error: CampaignError, order: Order, cast: Cast) -> CampaignError:
 def doubt_unnamed_edit(words: tuple[str, ...], last_id: int) -> None:
     """`amend 19 65411`, or `amend 19 bribes the guard`: with no option, the words after the id are the edit."""
     if words and re.fullmatch("[1-6]{5}", dice := words[-1]):
-        doubt = f"{dice} could be dice, or an event with no change given."
-        raise DoubtError(doubt, {"ids": words[:-1], "dice": dice}, sure_if_alone=int(dice) > last_id)
+        is_an_id = int(dice) <= last_id
+        doubt = f"{dice} could be dice, or an event with no change given." if is_an_id else f"Whose dice are {dice}?"
+        raise DoubtError(doubt, {"ids": words[:-1], "dice": dice}, sure_if_alone=not is_an_id)
     if edit := " ".join(words[1:]):
         edits = {"character": edit, "trait": edit, "difficulty": edit, "values": words[1:], "text": edit}
         readings = ({"ids": words[:1], name: value} for name, value in edits.items())

@@ -219,6 +219,8 @@ class _Roll:
         elif not self.said.difficulty and (term.kind is Kind.LEVEL or (number >= SMALL and not counts)):
             called = self.call.difficulty if self.call and self.call.trait in (None, self._trait) else None
             self.said.difficulty = value if number != called and self.choose(doubt, True, False) else None
+            if self.said.difficulty and (phrase[place - 1].kind in THROWS or place == len(phrase.terms) - 1):
+                phrase.taken.add(place)  # from the middle of a sentence, it would leave a hole
         elif term.kind is Kind.NUMBER and 0 < number < SMALL and not counts and self.command not in ("call", "odds"):
             doubt = f"{phrase.quote(place)} could be a modifier, or part of the note."
             self.modifiers += filter(None, [self.choose(doubt, 0, number, -number)])
