@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from wotcampaign.app import people
 from wotcampaign.app.attempts import Chances, ContestOdds, Number, chances_of, opponents
@@ -13,17 +14,19 @@ from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.facts import Change, diff
 from wotcampaign.campaign.names import PARTY
 from wotcampaign.campaign.places import END, LAST, end_of, start_of
-from wotcampaign.campaign.recap.chapter import Chapter, Heading, Public, heading, read_chapter
 from wotcampaign.campaign.recap.people import Appearance, WhosWho
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import CampaignError
-from wotcampaign.reports.csv import RollRow, roll_row
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.store import search
 from wotcampaign.text import check_name, check_text, name_key
+
+if TYPE_CHECKING:  # each is loaded when it is asked for, so that a look at a sheet pays for neither
+    from wotcampaign.campaign.recap.chapter import Chapter, Heading
+    from wotcampaign.reports.csv import RollRow
 
 Sessions = int | tuple[int, int] | None
 
@@ -79,7 +82,9 @@ class View:
         moments = (moment for entry, moment in told if who is None or self._concerns(entry, moment, who))
         return moments if last is None else iter(deque(moments, maxlen=last))
 
-    def rolls(self) -> Iterator[RollRow]:
+    def rolls(self) -> Iterator["RollRow"]:
+        from wotcampaign.reports.csv import roll_row
+
         history, calls = self._history, dict[int, str | None]()
         now, known, story = history.now, history.public().now.characters, history.story
         names = {id: who.name for id, who in now.characters.items()}
@@ -171,17 +176,21 @@ class View:
         other = self._history.character(names.sheets, second) if rating is None else check_name(second)
         return opponents(names, (one, other), (first_trait, second_trait), mods, rating)[1]
 
-    def heading(self, session: int | None = None, *, aloud: bool = False) -> Heading:
+    def heading(self, session: int | None = None, *, aloud: bool = False) -> "Heading":
         """A session's title, summary and highlights: by default, the latest's. What is read `aloud` is public."""
+        from wotcampaign.campaign.recap.chapter import heading
+
         view = View(self._history.public()) if aloud else self
         return heading(list(view.log(self._history.after(session).session)))
 
-    def previously(self, session: int, *, aloud: bool = False) -> Heading | None:
+    def previously(self, session: int, *, aloud: bool = False) -> "Heading | None":
         previous = self._history.previous_session(session)
         return None if previous is None else self.heading(previous, aloud=aloud)
 
-    def chapters(self, first: int = 0) -> Iterator[Chapter]:
+    def chapters(self, first: int = 0) -> Iterator["Chapter"]:
         """Each session from `first` on, read only when it is asked for."""
+        from wotcampaign.campaign.recap.chapter import Public, read_chapter
+
         history, start = self._history, start_of(self._history.opening(first).session)
         sheets, tally = history.sheets(start), history.tally(start)
         for opening in history.story.entries(start, scope="sessions"):
