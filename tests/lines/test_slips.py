@@ -4,6 +4,8 @@ import pytest
 
 from wotcampaign.campaign.narration import NoteWritten
 
+OTHER_MARKS = ["GM only: {}", "{} (GM only)", "hidden {}", "mark #{} as secret"]
+
 
 @pytest.mark.parametrize(
     ("line", "meant"),
@@ -37,7 +39,7 @@ def test_what_was_meant_is_offered_first(wall, line, meant):
 
 
 @pytest.mark.parametrize(
-    "line", ["secret {}", "secret #{}", "Secret: {}", "make {} secret", "{} is private", "secret last"]
+    "line", ["secret {}", "secret #{}", "Secret: {}", "make {} secret", "{} is private", "secret last", *OTHER_MARKS]
 )
 def test_a_mark_and_an_id_is_taken_first_for_hiding_that_event(wall, line):
     id = wall.campaign.note("The cook lies").moment.id

@@ -6,7 +6,7 @@ from contextlib import suppress
 import click
 
 from wotcampaign import limits
-from wotcampaign.campaign.marks import leading_mark
+from wotcampaign.campaign.marks import find_mark, leading_mark
 from wotcampaign.campaign.names import PARTY, did_you_mean, matches, near
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.options import LINE, WORDS
@@ -19,11 +19,7 @@ from wotcampaign.text import name_key, quoted
 _TABLE_WORDS = re.compile(r"\s*(yes|no)\W*(but|and)\b[\s.…:,]*", re.IGNORECASE)
 _MEANINGS = {"yes but": ["cost", "--yes"], "no but": ["cost", "--no"], "yes and": ["boon"], "no and": ["cost"]}
 _COMMAND = re.compile(r"\s*/?([a-zA-Z]+)(?:[:.,]+(?!\S)|:(?=[^\W\d])|(?=[\s(\[]|$))\s*")
-_HIDING = re.compile(  # `secret 7`, `make 7 secret`
-    r"\W*(?:make |mark )?(?P<before>(?:secret|private|hidden)\W+?)?(?P<ids>(?:#?\d+|last)(?:[ ,]+#?\d+)*)"
-    r"(?P<after>(?: is| as)?\W+(?:secret|private|hidden))?\W*",
-    re.IGNORECASE,
-)
+_ONLY_IDS = re.compile(r"\W*(?:make |mark )?(#?(?:\d+|last)(?:[ ,]+#?\d+)*)\W*", re.IGNORECASE)
 _OTHER_WORDS = {
     "fix|edit|correct": "amend",
     "delete|del|remove": "void",
@@ -99,8 +95,9 @@ def table_words(line: str) -> tuple[list[str], str] | None:
 
 def as_a_command(line: str, cast: Cast) -> tuple[str, str, Order] | None:
     """First words that may stand for a command that logs: those words, its own, and what the line would then be."""
-    if (found := _HIDING.fullmatch(line)) and (found["before"] or found["after"]):
-        order = Order.of(LOGGING, ["hide", *found["ids"].replace(",", " ").split()])
+    marked = find_mark(re.sub(" (?:is|as) ", " ", line))
+    if marked and (ids := _ONLY_IDS.fullmatch(marked.rest)):  # `secret 7`, `7 (GM only)`, `mark 7 as secret`
+        order = Order.of(LOGGING, ["hide", *ids[1].replace(",", " ").split()])
         return order and (line, order.line(), order)
     mark, line = leading_mark(line.strip())
     first, _, rest = line.partition(" ")
