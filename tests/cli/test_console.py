@@ -33,6 +33,14 @@ def console(mist):
     child.close(force=True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX pseudo-terminal")
+@pytest.mark.parametrize(("no_colour", "title"), [("", "\x1b[1mSession 1: The old"), ("1", "#4    Session 1: The old")])
+def test_a_terminal_gets_colour_unless_it_is_turned_off(mist, no_colour, title):
+    command = ["-m", "wotcampaign", "-c", str(mist.path), "log"]
+    said = pexpect.spawn(sys.executable, command, env=os.environ | {"NO_COLOR": no_colour}, encoding="utf-8").read()
+    assert title in said
+
+
 def ready(child):
     """Answer the prompt's question about the cursor, as a terminal would; it needs that to draw the status line."""
     child.expect_exact("\x1b[6n")

@@ -87,18 +87,16 @@ class View:
 
         history, calls = self._history, dict[int, str | None]()
         now, known, story = history.now, history.public().now.characters, history.story
-        names = {id: who.name for id, who in now.characters.items()}
-        aliases = {id: who.name for id, who in known.items() if who.name != names[id]}
-        is_secret, is_veiled, gm = story.redactor.is_secret, story.redactor.is_veiled, not self.players
         for entry in story.entries(scope="rolls and calls"):
             if type(roll := entry.event) is not Roll:
                 calls = {entry.origin: roll.note}  # nearly every roll answers the latest
                 continue
-            id, call = roll.character or 0, roll.call or 0
-            if call and call not in calls:
-                calls[call] = story.find(call).event.note
-            secret, veiled = gm and is_secret(entry), is_veiled(roll) if gm else roll.veiled
-            yield roll_row(entry, roll, roll.npc or names[id], secret, veiled, calls.get(call), aliases.get(id))
+            if roll.call and roll.call not in calls:
+                calls[roll.call] = story.find(roll.call).event.note
+            secret = not self.players and story.redactor.is_secret(entry)
+            veiled = roll.veiled or (not self.players and story.redactor.is_veiled(roll))
+            who, alias = roll.roller(now), known[roll.character].name if roll.character in known else None
+            yield roll_row(entry, roll, who, secret, veiled, calls.get(roll.call or 0), None if alias == who else alias)
 
     def history(self, character: str) -> list[Moment]:
         """Every change to one sheet, under any of its names."""

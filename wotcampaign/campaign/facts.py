@@ -1,5 +1,6 @@
 """A sheet as a flat list of facts, and what changed between two such lists."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -59,6 +60,10 @@ def changes(before: Facts, after: Facts) -> tuple[Change, ...]:
         for key in {**before, **after}
         if before.get(key) != after.get(key)
     )
+
+
+def facts_of(changed: Iterable[Change]) -> set[tuple[str, str]]:
+    return {(change.kind, change.name) for change in changed}
 
 
 def diff(before: Sheets, after: Sheets) -> list[tuple[Character, tuple[Change, ...]]]:

@@ -89,7 +89,7 @@ class Tally:
         return None
 
     def count(self, roll: Roll, session: int) -> None:
-        key, trait = _line_key(roll.character, roll.npc, roll.trait)
+        key, trait = line_key(roll)
         roller = self.rollers.get(key) or self.rollers.setdefault(
             key, Roller(roll.character, roll.npc, first_session=session)
         )

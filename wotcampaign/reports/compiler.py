@@ -16,10 +16,9 @@ class Compiler(CodeGenerator):
         self.writeline(f"from {__name__} import as_html as escape")
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
+        """An `if` with no `else` would make an Undefined, only to print nothing."""
         for child in node.nodes:
-            if (
-                isinstance(child, nodes.CondExpr) and child.expr2 is None
-            ):  # it would make an Undefined, to print nothing
+            if isinstance(child, nodes.CondExpr) and child.expr2 is None:
                 child.expr2 = nodes.Const("")
         super().visit_Output(node, frame)
 

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment
 
 from wotcampaign.campaign.characters import CharacterAdded
-from wotcampaign.campaign.facts import Change
+from wotcampaign.campaign.facts import Change, facts_of
 from wotcampaign.campaign.recap.chapter import Chapter
 from wotcampaign.campaign.secrets import WHOLE, Unknown, secret_marks
 from wotcampaign.campaign.sheets import Character, Sheets
@@ -43,7 +43,7 @@ class Replay:
                 step["place"] = places[sheet.id]
                 if moment.changes:
                     if moment.secret:
-                        hidden = {WHOLE} if joins else {(change.kind, change.name) for change in moment.changes}
+                        hidden = {WHOLE} if joins else facts_of(moment.changes)
                         secrets[sheet.id] = secrets.get(sheet.id, set()) | hidden
                     step["sheet"] = self._card(sheet, secrets.get(sheet.id, set()), () if joins else moment.changes)
             steps.append(step)

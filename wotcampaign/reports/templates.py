@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from wotcampaign import files
 from wotcampaign.campaign.effects import effect_label
-from wotcampaign.campaign.facts import Change, fact_label
+from wotcampaign.campaign.facts import Change, fact_label, facts_of
 from wotcampaign.campaign.recap.highlights import one_in
 from wotcampaign.errors import CampaignError
 from wotcampaign.reports.compiler import Compiler
@@ -63,7 +63,7 @@ def environment(overrides: Path | None = None, *, markdown: bool = False) -> Env
         date=long_date,
     )
     jinja.globals.update(effect_label=effect_label, fact_label=fact_label, one_in=one_in, remembered=remembered)
-    jinja.globals.update(once=once, facts_of=lambda changes: {(change.kind, change.name) for change in changes})
+    jinja.globals.update(once=once, facts_of=facts_of)
     return jinja
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wotcampaign.campaign.attendance import PresenceChanged
 from wotcampaign.campaign.calls import CallClosed
 from wotcampaign.campaign.events import Entry
-from wotcampaign.campaign.facts import Change, diff
+from wotcampaign.campaign.facts import Change, diff, facts_of
 from wotcampaign.campaign.recap.beats import Scene, scenes, with_sequels
 from wotcampaign.campaign.recap.highlights import (
     OMEN,
@@ -224,7 +224,7 @@ def _changed(before: Sheets, after: Sheets, names: dict[int, str], public: Publi
     for who, how in diff(before, after):
         joined, secrets = who.id not in before.characters, secret_marks(who, public and public.after)
         if public and not (joined or who.npc or WHOLE in secrets):
-            secrets = {(change.kind, change.name) for change in how if change not in known.get(who.id, ())}
+            secrets = facts_of(change for change in how if change not in known.get(who.id, ()))
         changed.append(SheetChanges(who, names[who.id], joined, how, secrets))
     return changed
 
