@@ -47,8 +47,7 @@ def build(path: Path, rolls: int, shape: Shape) -> None:
 
 def _beat(campaign: Campaign, tx: Transaction, random: Random) -> list[int]:
     """A call, five rolls, and some of what goes on around them."""
-    sheets = campaign._file.history().now
-    cast, session = list(sheets.characters.values()), sheets.session
+    cast = list(tx.sheets.characters.values())
     extras = (
         (0.2, SceneSet(title=_words(random, 3))),
         (0.7, NoteWritten(text=_words(random, 20))),
@@ -58,7 +57,7 @@ def _beat(campaign: Campaign, tx: Transaction, random: Random) -> list[int]:
     )
     for chance, event in extras:
         if random.random() < chance:
-            tx.record(event, session, secret=random.random() < 0.04)
+            tx.record(event, secret=random.random() < 0.04)
     ids = []
     for _ in range(5):
         dice = [random.randint(1, 6) for _ in range(5)]

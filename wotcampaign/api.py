@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Concatenate, Self
@@ -24,7 +24,6 @@ from wotcampaign.app import (
 from wotcampaign.app.attempts import Chances, Number
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.history import Id
-from wotcampaign.app.places import put_after
 from wotcampaign.app.rules import write_rules
 from wotcampaign.app.state import State
 from wotcampaign.app.transaction import Command, P, R, Receipt, Transaction
@@ -52,16 +51,6 @@ def _logs(command: Command[P, R]) -> Callable[Concatenate["Campaign", P], R]:
             return command(tx, *arguments, **options)
 
     return method
-
-
-def _adds(command: Callable[..., Receipt]) -> Callable[..., Receipt]:
-    """It takes `after` as well."""
-
-    @wraps(command)
-    def placed(tx: Transaction, /, *arguments: Any, after: Id | None = None, **options: Any) -> Receipt:
-        return put_after(tx, after, options.get("session"), partial(command, tx, *arguments, **options))
-
-    return _logs(placed)
 
 
 class Campaign:
@@ -129,34 +118,34 @@ class Campaign:
         return self._file.transaction(verb, dry_run)
 
     set_rules = _logs(sessions.set_rules)
-    add_character = _adds(characters.add_character)
-    set_traits = _adds(characters.set_traits)
-    set_pools = _adds(characters.set_pools)
-    set_items = _adds(characters.set_items)
-    set_conditions = _adds(characters.set_conditions)
-    rename_character = _adds(characters.rename_character)
-    describe_character = _adds(characters.describe_character)
-    make_known = _adds(characters.make_known)
-    set_player = _adds(characters.set_player)
-    retire_character = _adds(characters.retire_character)
+    add_character = _logs(characters.add_character)
+    set_traits = _logs(characters.set_traits)
+    set_pools = _logs(characters.set_pools)
+    set_items = _logs(characters.set_items)
+    set_conditions = _logs(characters.set_conditions)
+    rename_character = _logs(characters.rename_character)
+    describe_character = _logs(characters.describe_character)
+    make_known = _logs(characters.make_known)
+    set_player = _logs(characters.set_player)
+    retire_character = _logs(characters.retire_character)
     start_session = _logs(sessions.start_session)
     end_session = _logs(sessions.end_session)
     resume_session = _logs(sessions.resume_session)
-    join_session = _adds(sessions.join_session)
-    leave_session = _adds(sessions.leave_session)
+    join_session = _logs(sessions.join_session)
+    leave_session = _logs(sessions.leave_session)
     summarise = _logs(sessions.summarise)
     split_session = _logs(sessions.split_session)
-    call = _adds(calls.call)
-    close_call = _adds(calls.close_call)
-    roll = _adds(rolls.roll)
-    group_roll = _adds(rolls.group_roll)
-    opposed_roll = _adds(rolls.opposed_roll)
-    note = _adds(story.note)
-    scene = _adds(story.scene)
-    cost = _adds(consequences.cost)
-    boon = _adds(consequences.boon)
-    open_thread = _adds(story.open_thread)
-    resolve_thread = _adds(story.resolve_thread)
+    call = _logs(calls.call)
+    close_call = _logs(calls.close_call)
+    roll = _logs(rolls.roll)
+    group_roll = _logs(rolls.group_roll)
+    opposed_roll = _logs(rolls.opposed_roll)
+    note = _logs(story.note)
+    scene = _logs(story.scene)
+    cost = _logs(consequences.cost)
+    boon = _logs(consequences.boon)
+    open_thread = _logs(story.open_thread)
+    resolve_thread = _logs(story.resolve_thread)
     star = _logs(corrections.star)
     redo = _logs(undo.redo)
     undo = _logs(undo.undo)
@@ -166,19 +155,12 @@ class Campaign:
     hide = _logs(corrections.hide)
     reveal = _logs(corrections.reveal)
 
+    add_prep = _logs(preparing.add)
+    edit_prep = _logs(preparing.edit)
     play_prep = _logs(preparing.play)
     load_prep = _logs(preparing.load)
     move_prep = _logs(prep.move)
     drop_prep = _logs(prep.drop)
-
-    def add_prep(self, line: str, *, secret: bool = False) -> Receipt:
-        """The line is read as the console reads it, marks of secrecy included."""
-        with self._file.transaction() as tx:
-            return preparing.add(tx, [line], secret)
-
-    def edit_prep(self, number: int, line: str, *, secret: bool = False) -> Receipt:
-        with self._file.transaction() as tx:
-            return preparing.edit(tx, number, [line], secret)
 
     def list_prep(self) -> list[Prepared]:
         return list(self._file.history().now.prep.values())

@@ -136,7 +136,7 @@ def test_a_new_character_has_a_maximum_only_where_one_is_meant(live, mist):
         {"name": "Luck", "value": "1", "most": "3"},
     )
     live.gm("character add", name="Tam", **rows)
-    assert live.read("Tam", "", ".stepper > span") == ["Health 9/9", "Luck 1/3", "XP 0", "Favour 10"]
+    assert live.read("Tam", "", ".stepper > span") == ["Health 9/9", "XP 0", "Favour 10", "Luck 1/3"]
     live.gm("character pool", who="Tam", **{"changes.0.label": "Luck", "changes.0.was": "1", "changes.0.most": ""})
     assert "Luck 1" in live.read("Tam", "", ".stepper > span")
     refused = live.do("GM", "character add", name="Wil", **pools({"name": "XP", "most": "0"})).json()

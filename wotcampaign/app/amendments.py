@@ -8,11 +8,11 @@ from typing import Any
 
 from wotcampaign.app.attempts import Number
 from wotcampaign.app.consequences import outgrown, read_answer
-from wotcampaign.app.corrections import Revision, check_links, each, never_secret, refuse_prep, revised
+from wotcampaign.app.corrections import check_links, each, never_secret, refuse_prep, revised
 from wotcampaign.app.history import Id
 from wotcampaign.app.places import moves
 from wotcampaign.app.rolls import Hand, read_throw
-from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
+from wotcampaign.app.transaction import MOST_LISTED, Receipt, Revision, Transaction, verb
 from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.corrections import follow
 from wotcampaign.campaign.edits import Edits

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeGuard
 
+from wotcampaign.app.history import History
 from wotcampaign.campaign.calls import answered_call
 from wotcampaign.campaign.difficulties import call_label, parse_difficulty
 from wotcampaign.campaign.effects import parse_effect
@@ -12,7 +13,7 @@ from wotcampaign.campaign.stance import Modifier, Stance, chances, contest_chanc
 from wotcampaign.errors import CampaignError, Remedy, TooSoonError
 from wotcampaign.rules.odds import Odds
 from wotcampaign.rules.ruleset import Rating, Ruleset, rating_label
-from wotcampaign.text import listed, name_key
+from wotcampaign.text import check_name, listed, name_key
 
 Number = int | str
 _CALL = Remedy("make a call", "call TRAIT DIFFICULTY")
@@ -156,3 +157,19 @@ def opponents(
             raise missing_rating(names.sheets, stance)
     counts = contest_chances(names.sheets, one, other)
     return (one, other), ContestOdds(first, second, *counts, sum(counts))
+
+
+def contest_odds(
+    history: History,
+    names: Names,
+    first: str,
+    first_trait: str,
+    second: str,
+    second_trait: str | None = None,
+    *,
+    mods: Sequence[Number] = (0, 0),
+    rating: Rating | None = None,
+) -> ContestOdds:
+    one = history.character(names.sheets, first)
+    other = history.character(names.sheets, second) if rating is None else check_name(second)
+    return opponents(names, (one, other), (first_trait, second_trait), mods, rating)[1]

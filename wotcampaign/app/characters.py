@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TypedDict, Unpack
+from typing import Any
 
 from wotcampaign import limits
-from wotcampaign.app.transaction import Receipt, Transaction, verb
+from wotcampaign.app.places import adds
+from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.belongings import (
     PoolChanged,
     can_fill,
@@ -37,18 +38,13 @@ from wotcampaign.text import as_word, check_name, check_note, listed, name_key
 Decision = Callable[[Names, Character, str], SheetChanged | None]
 
 
-class Options(TypedDict, total=False):
-    note: str | None
-    secret: bool
-    session: int | None
-
-
-@verb("character")
+@adds("character")
 def add_character(
     tx: Transaction,
     name: str,
     traits: Mapping[str, Rating] | Iterable[str] = (),
     *,
+    pools: Iterable[str] = (),
     player: str | None = None,
     npc: bool = False,
     description: str | None = None,
@@ -56,51 +52,49 @@ def add_character(
     count: int | None = None,
     new: bool = False,
     note: str | None = None,
-    secret: bool = False,
-    session: int | None = None,
 ) -> Receipt:
     """`traits` may hold pools too: Health=10/10. With a `count`, NAME 1 and so on are added."""
-    names = tx.names(session, secret)
+    names = tx.names
     texts = [f"{trait}={rating}" for trait, rating in traits.items()] if isinstance(traits, Mapping) else traits
-    everyone = [check_free_name(tx, each) for each in ([name] if count is None else _numbered(tx, name, count, secret))]
-    pools, texts = starting_pools(names, texts, npc, new)
+    everyone = [check_free_name(tx, each) for each in ([name] if count is None else _numbered(tx, name, count))]
+    held, texts = starting_pools(names, texts, npc, new, stated=list(pools))
     event = CharacterAdded(
         name=name,
         traits=starting_traits(names, texts, new),
-        pools=pools,
+        pools=held,
         player=check_name(player, "player's name") if player else None,
         npc=npc,
         description=check_note(description, "description"),
         note=check_note(note),
     )
-    receipt = tx.receipt([tx.record(event.but(name=each), session, secret) for each in everyone])
-    lines = [make_known(tx, each, known, session=session) for each in everyone if known]
+    receipt = tx.log(*(event.but(name=each) for each in everyone))
+    tx.secret = False  # what is known of them is hidden with them, and revealed with them
+    lines = [make_known(tx, each, known) for each in everyone if known]
     if count and not npc:
         ids = " ".join(str(moment.id) for moment in receipt.moments)
-        receipt = receipt._replace(
-            advice=("They are in the party.", Remedy("make them NPCs", f"amend {ids} --npc", ready=True))
-        )
+        receipt = receipt.advised("They are in the party.", Remedy("make them NPCs", f"amend {ids} --npc", ready=True))
     return Receipt.of([receipt, *lines])
 
 
-def _numbered(tx: Transaction, name: str, count: int, secret: bool) -> list[str]:
+def _numbered(tx: Transaction, name: str, count: int) -> list[str]:
     """After any from an earlier fight. A gap in the open would tell of those that are secret."""
     if not 0 < count <= limits.COUNT:
         raise CampaignError(f"A count of {count} is out of range.", f"Give 1 to {limits.COUNT}.")
     name = check_character_name(name, ())
-    others = (name_key(other).rpartition(" ") for other in tx.history(players=not secret).now.character_names())
+    others = (name_key(other).rpartition(" ") for other in tx.history(players=not tx.secret).now.character_names())
     last = max((int(number) for stem, _, number in others if stem == name_key(name) and number.isdecimal()), default=0)
     return [f"{name} {number}" for number in range(last + 1, last + 1 + count)]
 
 
-def set_traits(tx: Transaction, who: str, *texts: str, new: bool = False, **options: Unpack[Options]) -> Receipt:
+def set_traits(tx: Transaction, /, who: str, *texts: str, new: bool = False, **options: Any) -> Receipt:
     """`Climbing=14`, `Climbing+=2`, `Body=expert`, or `Climbing=none`."""
     return _change(tx, who, texts, partial(change_trait, new=new), **options)
 
 
-def set_pools(tx: Transaction, who: str, *texts: str, new: bool = False, **options: Unpack[Options]) -> Receipt:
+@adds()
+def set_pools(tx: Transaction, /, who: str, *texts: str, new: bool = False, **options: Any) -> Receipt:
     """`Health=12/12`, `Health-=3`, `Health=max`, `Coin=40`, or `Coin=none`."""
-    everyone = several(tx, who, options.get("session"))
+    everyone = several(tx, who)
 
     def decide(names: Names, character: Character, text: str) -> SheetChanged | None:
         # A rest passes over those who have no such pool.
@@ -110,31 +104,34 @@ def set_pools(tx: Transaction, who: str, *texts: str, new: bool = False, **optio
     return _change(tx, who, texts, decide, new, **options)
 
 
-def set_items(tx: Transaction, who: str, *texts: str, new: bool = False, **options: Unpack[Options]) -> Receipt:
+def set_items(tx: Transaction, /, who: str, *texts: str, new: bool = False, **options: Any) -> Receipt:
     """`Rope`, `Arrows=20`, `Arrows-=1`, or `Rope=0`."""
     return _change(tx, who, texts, partial(change_item, new=new), new, **options)
 
 
-def set_conditions(
-    tx: Transaction, who: str, *texts: str, trait: str | None = None, **options: Unpack[Options]
-) -> Receipt:
+def set_conditions(tx: Transaction, /, who: str, *texts: str, trait: str | None = None, **options: Any) -> Receipt:
     """`Wounded=-2`, `Cursed=-4tiers`, `Wanted`, or `Cursed=none`; on one trait, or on all."""
     return _change(tx, who, texts, partial(change_condition, trait=trait), **options)
 
 
-def rename_character(tx: Transaction, old: str, new: str, **options: Unpack[Options]) -> Receipt:
+SETTERS = dict[str, Callable[..., Receipt]](
+    traits=set_traits, pools=set_pools, items=set_items, conditions=set_conditions
+)
+
+
+def rename_character(tx: Transaction, /, old: str, new: str, **options: Any) -> Receipt:
     def decide(names: Names, who: Character, name: str) -> SheetChanged:
         return CharacterRenamed(character=who.id, name=check_free_name(tx, name, who.id))
 
     return _change(tx, old, [new], decide, **options)
 
 
-def describe_character(tx: Transaction, who: str, description: str, **options: Unpack[Options]) -> Receipt:
+def describe_character(tx: Transaction, /, who: str, description: str, **options: Any) -> Receipt:
     text = check_note(description, "description")
     return _change(tx, who, [""], lambda _, c, __: CharacterDescribed(character=c.id, description=text), **options)
 
 
-def make_known(tx: Transaction, who: str, text: str, **options: Unpack[Options]) -> Receipt:
+def make_known(tx: Transaction, /, who: str, text: str, **options: Any) -> Receipt:
     """Say what players know of an NPC, for the chronicle's who's who."""
 
     def decide(names: Names, character: Character, _: str) -> SheetChanged:
@@ -144,15 +141,15 @@ def make_known(tx: Transaction, who: str, text: str, **options: Unpack[Options])
         return CharacterKnown(character=character.id, text=check_note(text, "text"))
 
     receipt = _change(tx, who, [""], decide, **options)
-    return receipt if receipt.moment.secret else receipt._replace(advice=("Players can read it once they have met.",))
+    return receipt if receipt.moment.secret else receipt.advised("Players can read it once they have met.")
 
 
-def set_player(tx: Transaction, who: str, player: str, **options: Unpack[Options]) -> Receipt:
+def set_player(tx: Transaction, /, who: str, player: str, **options: Any) -> Receipt:
     name = check_name(player, "player's name") if player else None
     return _change(tx, who, [""], lambda _, c, __: PlayerChanged(character=c.id, player=name), **options)
 
 
-def retire_character(tx: Transaction, who: str, status: Status = "retired", **options: Unpack[Options]) -> Receipt:
+def retire_character(tx: Transaction, /, who: str, status: Status = "retired", **options: Any) -> Receipt:
     """The status is "retired", "dead", or "active" to bring someone back."""
 
     def decide(names: Names, character: Character, _: str) -> SheetChanged:
@@ -169,12 +166,12 @@ def check_free_name(tx: Transaction, name: str, owner: int | None = None) -> str
     return check_character_name(name, (other for other in everyone if other.id != owner))
 
 
-def several(tx: Transaction, who: str, session: int | None) -> list[Character]:
+def several(tx: Transaction, who: str) -> list[Character]:
     if name_key(who) == PARTY:
-        if party := tx.party(session):
+        if party := tx.party:
             return party
         raise CampaignError("Nobody is in the party.", Remedy("add a character", "character add NAME"))
-    sheets = tx.sheets(session)
+    sheets = tx.sheets
     who = spelled_out(who, sheets.character_names())
     whole = "," not in who or matches(who, sheets.character_names())
     names = [who] if whole else [name for name in who.split(",") if name.strip()] or [who]
@@ -186,38 +183,30 @@ def several(tx: Transaction, who: str, session: int | None) -> list[Character]:
     return list({found.id: found for found in (tx.character(sheets, name) for name in names)}.values())
 
 
-@verb("character")
+@adds("character")
 def _change(
-    tx: Transaction,
-    who: str,
-    texts: Sequence[str],
-    decide: Decision,
-    new: bool = False,
-    *,
-    note: str | None = None,
-    secret: bool = False,
-    session: int | None = None,
+    tx: Transaction, who: str, texts: Sequence[str], decide: Decision, new: bool = False, *, note: str | None = None
 ) -> Receipt:
     """One event for each character and each change, so that any of them can be corrected alone."""
     if not texts:
         raise CampaignError("No change was given.", "Add one after the name, such as Health-=3.")
-    characters, entries, advice = several(tx, who, session), [], list[Advice]()
+    characters, entries, advice = several(tx, who), [], list[Advice]()
     for character in characters:
         for text in texts:
-            names = tx.names(session, secret)
+            names = tx.names
             if (event := decide(names, names.sheets.characters[character.id], text)) is None:
                 advice.append(f"{character.name} has no {text.partition('=')[0]} to fill.")
                 continue
-            if not secret and not new:
-                refuse_exposing(event, names.sheets, tx.public(session))
+            if not tx.secret and not new:
+                refuse_exposing(event, names.sheets, tx.public)
             advice += _unbounded(event, names.sheets)
-            entries.append(tx.record(event.but(note=check_note(note)), session, secret))
+            entries.append(tx.record(event.but(note=check_note(note))))
     tx.settle()
-    return tx.receipt(entries, *(_who_is_here(tx, characters, session) if name_key(who) == PARTY else ()), *advice)
+    return tx.receipt(entries).advised(*(_who_is_here(tx, characters) if name_key(who) == PARTY else ()), *advice)
 
 
-def _who_is_here(tx: Transaction, party: list[Character], session: int | None) -> Iterator[Advice]:
-    sheets, public = tx.sheets(session), tx.public(session)
+def _who_is_here(tx: Transaction, party: list[Character]) -> Iterator[Advice]:
+    sheets, public = tx.sheets, tx.public
     away = [sheets.characters[id].name for id in public.absent if id in public.characters]
     yield f"The party: {listed(who.name for who in party)}.{f' Away, and left out: {listed(away)}.' if away else ''}"
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from wotcampaign.app.history import Id
-from wotcampaign.app.transaction import Receipt, Transaction, verb
+from wotcampaign.app.places import adds
+from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.consequences import (
     Answer,
     BoonGranted,
@@ -26,49 +27,37 @@ _NAME_ONE = Remedy("name a roll", "--roll ID")
 Fits = Callable[[Roll], bool]
 
 
-@verb("thread")
-def cost(
-    tx: Transaction,
-    text: str,
-    *,
-    roll: Id | None = None,
-    yes: bool = False,
-    no: bool = False,
-    secret: bool = False,
-    session: int | None = None,
-) -> Receipt:
+@adds("thread")
+def cost(tx: Transaction, text: str, *, roll: Id | None = None, yes: bool = False, no: bool = False) -> Receipt:
     """Open a thread from a roll: by default the latest omen or roll that fell short, of whoever `text` names.
 
     With `yes` or `no`, it says which way the latest mixed result went.
     """
     event = ThreadOpened(text=check_text(text, "cost"), answer=read_answer(yes, no))
-    entry = _named_roll(tx, roll, session) if roll else None
+    entry = _named_roll(tx, roll) if roll else None
     if event.answer:
-        return _follow(tx, event, _mixed_roll(tx, event, entry, session), roll, secret, session, tells_its_result=True)
+        return _follow(tx, event, _mixed_roll(tx, event, entry), roll, tells_its_result=True)
 
     def is_costly(made: Roll) -> bool:
         # A veiled roll is taken whatever its outcome, or the choice would give that away.
         outcome = made.ruling or made.outcome
         return bool(made.omen or (outcome and (outcome not in SUCCESSES or tx.is_veiled(made))))
 
-    if not (entry := entry or _latest(tx, session, event.text, is_costly)):
+    if not (entry := entry or _latest(tx, event.text, is_costly)):
         thread = Remedy("open a thread with no roll", "thread add TEXT")
-        raise TooSoonError(f"No roll in session {tx.sheets(session).session} calls for a cost.", _NAME_ONE, thread)
-    return _follow(tx, event, entry, roll, secret, session, tells_its_result=False)
+        raise TooSoonError(f"No roll in session {tx.sheets.session} calls for a cost.", _NAME_ONE, thread)
+    return _follow(tx, event, entry, roll, tells_its_result=False)
 
 
-@verb("boon")
-def boon(
-    tx: Transaction, text: str, *, roll: Id | None = None, secret: bool = False, session: int | None = None
-) -> Receipt:
+@adds("boon")
+def boon(tx: Transaction, text: str, *, roll: Id | None = None) -> Receipt:
     """What a roll gave: by default the latest critical success or five sixes, of whoever `text` names."""
     event = BoonGranted(text=check_text(text, "boon"))
-    given = {each.roll for _, each in _consequences(tx, session) if isinstance(each, BoonGranted)}
-    entry = _named_roll(tx, roll, session) if roll else _latest(tx, session, text, earns_a_boon, given)
+    given = {each.roll for _, each in _consequences(tx, tx.sheets.session) if isinstance(each, BoonGranted)}
+    entry = _named_roll(tx, roll) if roll else _latest(tx, text, earns_a_boon, given)
     if not entry:
-        number = tx.sheets(session).session
-        raise TooSoonError(f"No roll in session {number} is a critical success or five sixes.", _NAME_ONE)
-    return _follow(tx, event, entry, roll, secret, session, tells_its_result=True)
+        raise TooSoonError(f"No roll in session {tx.sheets.session} is a critical success or five sixes.", _NAME_ONE)
+    return _follow(tx, event, entry, roll, tells_its_result=True)
 
 
 def read_answer(yes: bool, no: bool) -> Answer | None:
@@ -92,57 +81,43 @@ def outgrown(tx: Transaction, rolls: list[Entry]) -> Iterator[Advice]:
     made = {entry.origin: entry.event for entry in rolls if isinstance(entry.event, Roll)}
     for session in sorted({entry.session for entry in rolls if entry.origin in made}):
         for origin, event in _consequences(tx, session):
-            fits = (
-                earns_a_boon
-                if isinstance(event, BoonGranted)
-                else could_go_either_way
-                if vars(event)["answer"]
-                else None
-            )
+            fits = earns_a_boon if isinstance(event, BoonGranted) else vars(event)["answer"] and could_go_either_way
             if fits and event.roll in made and not fits(made[event.roll]):
                 yield f"#{origin} no longer fits the result of #{event.roll}: {event.text}"
                 yield Remedy("strike it out", f"void {origin}", ready=True)
 
 
-def _follow(
-    tx: Transaction,
-    event: Consequence,
-    entry: Entry,
-    named: Id | None,
-    secret: bool,
-    session: int | None,
-    tells_its_result: bool,
-) -> Receipt:
+def _follow(tx: Transaction, event: Consequence, entry: Entry, named: Id | None, tells_its_result: bool) -> Receipt:
     history, what = tx.history(), "boon" if isinstance(event, BoonGranted) else "cost"
     unseen = history.story.redactor.is_hidden(entry.origin)
     what_of_it = "which" if unseen else "whose result"
-    if not named and not secret and (unseen or (tells_its_result and history.story.redactor.causes(entry))):
+    if not named and not tx.secret and (unseen or (tells_its_result and history.story.redactor.causes(entry))):
         raise CampaignError(
             f"The {what} would follow from #{entry.origin}, {what_of_it} players do not see.",
             Remedy(f"make the {what} secret too", "--secret", ready=True),
             Remedy("name another roll", "--roll ID") if unseen else Remedy("tell them", f"--roll {entry.origin}"),
         )
     source = f"It follows from #{entry.origin}, {history.told([entry])[0].text}."
-    return tx.receipt([tx.record(event.but(roll=entry.origin), session, secret)], source)
+    return tx.log(event.but(roll=entry.origin)).advised(source)
 
 
-def _named_roll(tx: Transaction, id: Id, session: int | None) -> Entry:
+def _named_roll(tx: Transaction, id: Id) -> Entry:
     entry = tx.history().entry(id)
-    if not isinstance(entry.event, Roll) or entry.void or entry.position > tx.reach(session):
+    if not isinstance(entry.event, Roll) or entry.void or entry.position > tx.reach:
         raise CampaignError(f"#{entry.origin} is not a roll that has been made by then.", Remedy("find its id", "log"))
     return entry
 
 
-def _mixed_roll(tx: Transaction, event: ThreadOpened, entry: Entry | None, session: int | None) -> Entry:
+def _mixed_roll(tx: Transaction, event: ThreadOpened, entry: Entry | None) -> Entry:
     settled = {
         each.roll: (origin, each)
-        for origin, each in _consequences(tx, entry.session if entry else session)
+        for origin, each in _consequences(tx, entry.session if entry else tx.sheets.session)
         if isinstance(each, ThreadOpened) and each.answer
     }
-    entry = entry or _latest(tx, session, event.text, could_go_either_way, set(settled))
+    entry = entry or _latest(tx, event.text, could_go_either_way, set(settled))
     plain = Remedy("give a roll a plain cost", "cost TEXT")
     if entry is None:
-        raise TooSoonError(f"No roll in session {tx.sheets(session).session} could go either way.", plain)
+        raise TooSoonError(f"No roll in session {tx.sheets.session} could go either way.", plain)
     if isinstance(entry.event, Roll) and not could_go_either_way(entry.event):
         raise CampaignError(f"#{entry.origin} could not go either way: {tx.history().told([entry])[0].text}.", plain)
     if entry.origin in settled:
@@ -152,15 +127,12 @@ def _mixed_roll(tx: Transaction, event: ThreadOpened, entry: Entry | None, sessi
     return entry
 
 
-def _consequences(tx: Transaction, session: int | None) -> Iterator[tuple[int, Consequence]]:
-    number = tx.sheets(session).session
+def _consequences(tx: Transaction, number: int) -> Iterator[tuple[int, Consequence]]:
     entries = tx.history().story.entries(start_of(number), end_of(number), "sheets")
     return ((entry.origin, entry.event) for entry in entries if isinstance(entry.event, Consequence))
 
 
-def _latest(
-    tx: Transaction, session: int | None, text: str, fits: Fits, done: set[int | None] | None = None
-) -> Entry | None:
+def _latest(tx: Transaction, text: str, fits: Fits, done: set[int | None] | None = None) -> Entry | None:
     """The latest that fits, unless the text names someone else who has just rolled.
 
     `done` is given for what a roll has only one of: those that have theirs. Then two answers to one call are a doubt.
@@ -169,7 +141,7 @@ def _latest(
     def is_fitting(entry: Entry) -> bool:
         return isinstance(entry.event, Roll) and fits(entry.event)
 
-    history, upto = tx.history(), tx.reach(session)
+    history, upto = tx.history(), tx.reach
     rolls = history.story.backwards(start_of(upto[0]), upto, "rolls")
     recent = list(islice(rolls, _RECENT))
     if (last := next(filter(is_fitting, chain(recent, rolls)), None)) is None:

@@ -5,7 +5,7 @@ from functools import cache
 
 from wotcampaign.app.characters import check_free_name
 from wotcampaign.app.history import Id
-from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
+from wotcampaign.app.transaction import MOST_LISTED, Receipt, Revision, Transaction, verb
 from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed
 from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
 from wotcampaign.campaign.corrections import follow, stranded
@@ -14,8 +14,6 @@ from wotcampaign.campaign.places import LAST, Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
 from wotcampaign.text import counted, name_key
-
-Revision = tuple[Entry, Entry]  # an origin's latest version, and the next
 
 
 @verb("void")
@@ -68,7 +66,7 @@ def reveal(tx: Transaction, *ids: Id) -> Receipt:
 
     entries = each(tx, ids, objection)
     receipt = revised(tx, "Revealed", [(entry, entry._replace(secret=False)) for entry in entries])
-    return receipt._replace(advice=(*receipt.advice, *_what_comes_with(tx, entries), *_what_stays(tx, receipt)))
+    return receipt.advised(*_what_comes_with(tx, entries), *_what_stays(tx, receipt))
 
 
 def _what_stays(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
@@ -156,7 +154,7 @@ def follow_through(tx: Transaction, entries: list[Entry]) -> None:
             tx.action.revise(old, new)
         tx.settle()
     named = {entry.subject for entry in entries if isinstance(entry.event, CharacterAdded | CharacterRenamed)}
-    for sheets in (tx.sheets(), tx.public()):
+    for sheets in (tx.history().now, tx.history(players=True).now):
         for id in sheets.characters.keys() & named:
             check_free_name(tx, sheets.characters[id].name, id)
 

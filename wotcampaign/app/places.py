@@ -1,10 +1,11 @@
 """Putting something in its place in the story."""
 
 from collections.abc import Callable, Iterator
+from functools import partial, wraps
+from typing import Any
 
-from wotcampaign.app.corrections import Revision
 from wotcampaign.app.history import Id
-from wotcampaign.app.transaction import Receipt, Transaction
+from wotcampaign.app.transaction import Receipt, Revision, Transaction
 from wotcampaign.campaign.calls import DifficultyCalled
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.places import FIRST, Position, end_of, start_of
@@ -12,33 +13,41 @@ from wotcampaign.campaign.sessions import Boundary
 from wotcampaign.errors import Advice, CampaignError, Remedy
 
 
-def put_after(tx: Transaction, id: Id | None, session: int | None, command: Callable[[], Receipt]) -> Receipt:
-    """Run a command as of just after an event. Several that name one event come in the order that they were typed."""
-    if id is None:
-        return command() if session is not None else _after_hours(tx, command())
+def adds(verb: str = "") -> Callable[[Callable[..., Receipt]], Callable[..., Receipt]]:
+    """For a command that adds to the story or the sheets. It takes `secret`, `session` and `after` as well.
+
+    They are held by the transaction, so they bind all that it reads and records, and each command that it calls.
+    """
+
+    def placing(command: Callable[..., Receipt]) -> Callable[..., Receipt]:
+        @wraps(command)
+        def placed(tx: Transaction, /, *arguments: Any, **options: Any) -> Receipt:
+            after, session = options.pop("after", None), options.pop("session", None)
+            cursor, secret, tx.action.verb = tx.cursor, tx.secret, tx.action.verb or verb
+            tx.secret = bool(options.pop("secret", False)) or secret
+            try:
+                if after is not None:
+                    return _put_after(tx, after, session, partial(command, tx, *arguments, **options))
+                tx.cursor = cursor if session is None else session
+                return command(tx, *arguments, **options)
+            finally:
+                tx.secret = secret
+                if (after, session) != (None, None):  # else it has moved on, past what was recorded
+                    tx.cursor = cursor
+
+        return placed
+
+    return placing
+
+
+def _put_after(tx: Transaction, id: Id, session: int | None, command: Callable[[], Receipt]) -> Receipt:
+    """Several that name one event come in the order that they were typed."""
     anchor, position = _anchor(tx, id, session)
     earlier = [] if anchor.place % 1 else tx.history().story.put_after(position)
     tx.cursor = max([position, *earlier])
-    try:
-        receipt = command()
-        scene = tx.sheets().scene
-    finally:
-        tx.cursor = None
+    receipt, scene = command(), tx.sheets.scene
     tx.settle()
-    if not receipt.moments or receipt.heading:
-        return receipt
-    return receipt._replace(advice=(*receipt.advice, *_whereabouts(receipt, anchor, scene, bool(earlier))))
-
-
-def _after_hours(tx: Transaction, receipt: Receipt) -> Receipt:
-    """It may be next week's."""
-    told = (moment for moment in receipt.moments if not moment.secret and not receipt.heading)
-    if not any(moment.type in ("note", "scene") for moment in told) or tx.sheets().session_open:
-        return receipt
-    said = f"It joins the recap of session {tx.sheets().session}, which has ended."
-    return receipt._replace(
-        advice=(*receipt.advice, said, Remedy("keep it for next time, undo and then", "prep add LINE"))
-    )
+    return receipt.advised(*_whereabouts(receipt, anchor, scene, bool(earlier))) if receipt.moments else receipt
 
 
 def moves(tx: Transaction, entries: list[Entry], session: int | None, after: Id | None) -> dict[int, Revision]:

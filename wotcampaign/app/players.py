@@ -54,7 +54,7 @@ def roll(
         raise RefusedError("That roll is not called for now.", "Look at the call again.")
     if turn is not None and turn != Turns(history).of(character).mark:
         raise RefusedError("There has been a new call since, or another roll of yours.", "That one was not logged.")
-    throw, sheets = None if dice is None else _hand(dice), tx.sheets()
+    throw, sheets = None if dice is None else _hand(dice), tx.sheets
     stance = take_stance(sheets, sheets.characters[character], trait)
     if stance.rating is None:  # the trait was taken away in secret
         stance = take_stance(public, known, trait)
@@ -88,7 +88,7 @@ def change_pool(tx: Transaction, character: int, /, name: str, sign: Sign, amoun
     if pool.maximum is not None and pool.value == (pool.maximum if step > 0 else 0):
         raise RefusedError(f"{pool.name} is already {pool.level}.")
     # One that was taken away in secret is lent back in secret, so that the change is made like any other.
-    lent = name_key(name) not in tx.sheets().characters[character].pools
+    lent = name_key(name) not in tx.sheets.characters[character].pools
     if lent:
         tx.record(PoolChanged(character=character, name=pool.name, to=0, note=_LENT), secret=True)
     tx.record(PoolChanged(character=character, name=pool.name, by=step))
@@ -109,7 +109,7 @@ def change_item(
         raise RefusedError(f"{known.name} has {f'only {held}' if held else 'no'} {name}.")
     if not held and len(known.items) >= limits.KIT:
         raise RefusedError(f"{known.name} has {len(known.items)} kinds of item already.", "Ask the GM to add it.")
-    _, truly = tx.sheets().characters[character].items.get(key, (name, 0))
+    _, truly = tx.sheets.characters[character].items.get(key, (name, 0))
     if truly + step < 0:
         tx.record(ItemChanged(character=character, name=name, to=-step, note=_LENT), secret=True)
     tx.record(ItemChanged(character=character, name=name, by=step))
@@ -119,7 +119,7 @@ _LENT = "To fit a change by the player, who does not know that it is gone"
 
 
 def _known(tx: Transaction, character: int) -> Character:
-    known = tx.public().characters.get(character)
+    known = tx.public.characters.get(character)
     if known is None or known.npc or known.status != "active":
         raise RefusedError("This character is not in play.", "Ask the GM.")
     return known
@@ -128,7 +128,7 @@ def _known(tx: Transaction, character: int) -> Character:
 def _last_roll(tx: Transaction, character: int, mark: int) -> Entry:
     _known(tx, character)
     turn = Turns(tx.history(players=True)).of(character)
-    if turn.last is None or turn.rolls != mark or not tx.public().session_open:
+    if turn.last is None or turn.rolls != mark or not tx.public.session_open:
         raise RefusedError("That roll can no longer be changed from here.", "Ask the GM.")
     return turn.last
 

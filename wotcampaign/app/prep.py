@@ -14,9 +14,9 @@ _SEE = Remedy("see the lines", "prep list")
 
 @verb("prep")
 def keep(tx: Transaction, lines: list[LinePrepared]) -> Receipt:
-    if len(tx.sheets().prep) + len(lines) > limits.PREP:
+    if len(tx.sheets.prep) + len(lines) > limits.PREP:
         raise CampaignError(f"The prep would have over {limits.PREP:,} lines.", Remedy("drop some", "prep drop N"))
-    return tx.receipt([tx.record(line, secret=True) for line in lines])
+    return tx.log(*lines)
 
 
 @verb("prep")
@@ -28,25 +28,25 @@ def reword(tx: Transaction, line: Prepared, new: LinePrepared) -> Receipt:
 @verb("prep")
 def drop(tx: Transaction, *numbers: Number) -> Receipt:
     """By their numbers, or "all"."""
-    everything = tx.sheets().prep.values() if [str(number).lower() for number in numbers] == ["all"] else None
+    everything = tx.sheets.prep.values() if [str(number).lower() for number in numbers] == ["all"] else None
     lines = dict.fromkeys(everything or (numbered(tx, number) for number in numbers))
-    return tx.receipt([tx.record(LineTaken(line=line.origin), secret=True) for line in lines])
+    return tx.log(*(LineTaken(line=line.origin) for line in lines))
 
 
 @verb("prep")
 def move(tx: Transaction, number: Number, to: Number) -> Receipt:
     """It takes the place of the line that is numbered `to`, and all are numbered afresh."""
-    line, lines = numbered(tx, number), list(tx.sheets().prep.values())
+    line, lines = numbered(tx, number), list(tx.sheets.prep.values())
     place = sum(other.number < parse_number(to, "line's number") for other in lines)
     if (others := [other for other in lines if other != line])[:place] == lines[: lines.index(line)]:
         raise CampaignError(f"Line {line.number} is there already.", _SEE)
     before = next((other.origin for other in others[place:]), None)
-    return tx.receipt([tx.record(LineMoved(line=line.origin, before=before), secret=True)])
+    return tx.log(LineMoved(line=line.origin, before=before))
 
 
 def numbered(tx: Transaction, number: Number | None) -> Prepared:
     """By default, the first."""
-    if not (lines := list(tx.sheets().prep.values())):
+    if not (lines := list(tx.sheets.prep.values())):
         raise CampaignError("Nothing is prepared.", Remedy("keep a line for later", "prep add LINE"))
     if number is None:
         return lines[0]

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from wotcampaign.app.attempts import Number, attempt, opponents
 from wotcampaign.app.consequences import invitation
-from wotcampaign.app.transaction import Receipt, Transaction, verb
+from wotcampaign.app.places import adds
+from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.contests import Contest
 from wotcampaign.campaign.difficulties import call_label
 from wotcampaign.campaign.events import Entry
@@ -21,7 +22,7 @@ from wotcampaign.text import as_word, check_name, check_note, listed, name_key, 
 Hand = str | Sequence[int] | Throw  # "65421", "=34" for a total, or (6, 5, 4, 2, 1)
 
 
-@verb("roll")
+@adds("roll")
 def roll(
     tx: Transaction,
     character: str,
@@ -35,8 +36,6 @@ def roll(
     rating: Rating | None = None,
     npc: bool = False,
     note: str | None = None,
-    secret: bool = False,
-    session: int | None = None,
     key: str | None = None,
 ) -> Receipt:
     """What is left out comes from the open call. With no dice, sum or total, the program rolls.
@@ -45,8 +44,8 @@ def roll(
     """
 
     def log() -> Receipt:
-        tx.require_play(session)
-        names = tx.names(session, secret)
+        tx.require_play()
+        names = tx.names
         sheets = names.sheets
         who = _stranger(names, character) if npc else _roller(tx, names, character)
         stance, number, call = attempt(names, who, trait, difficulty, rating, mod)
@@ -55,13 +54,13 @@ def roll(
         if call:
             taken = call_label(sheets, call.trait, call.difficulty) if difficulty is None else call.trait
             source.append(f"From the open call #{call.origin}: {taken}.")
-        return _receipt(tx, [tx.record(event, session, secret)], *source)
+        return _receipt(tx, [tx.record(event)], *source)
 
     throw = read_throw(dice, sum, total)
     return tx.once(key, log)
 
 
-@verb("roll")
+@adds("roll")
 def group_roll(
     tx: Transaction,
     throws: Iterable[tuple[str, Hand | None]] | None = None,
@@ -70,37 +69,30 @@ def group_roll(
     *,
     mod: Number = 0,
     note: str | None = None,
-    secret: bool = False,
-    session: int | None = None,
 ) -> Receipt:
     """Several rolls as one action: each name with its dice, `=TOTAL` or None. By default, the party's."""
-    tx.require_play(session)
-    names, given = tx.names(session, secret), list(throws or ())
-    able = (
-        who for who in tx.party(session) if attempt(names, who, trait, difficulty, None, mod).stance.rating is not None
-    )
+    tx.require_play()
+    names, given = tx.names, list(throws or ())
+    able = (who for who in tx.party if attempt(names, who, trait, difficulty, None, mod).stance.rating is not None)
     if not (hands := given or [(who.name, None) for who in able]):
         raise CampaignError("Nobody in the party can make that roll.", Remedy("see who is here", "state"))
-    receipts = [
-        roll(tx, name, trait, difficulty, dice=hand, mod=mod, note=note, secret=secret, session=session)
-        for name, hand in hands
-    ]
-    return as_a_group(tx, Receipt.of(receipts), session, unable=not given)
+    receipts = (roll(tx, name, trait, difficulty, dice=hand, mod=mod, note=note) for name, hand in hands)
+    return as_a_group(tx, Receipt.of(receipts), unable=not given)
 
 
-def as_a_group(tx: Transaction, receipt: Receipt, session: int | None, unable: bool = False) -> Receipt:
+def as_a_group(tx: Transaction, receipt: Receipt, unable: bool = False) -> Receipt:
     """Check that each rolled once, and say who did not."""
     rolled = [moment.character for moment in receipt.moments if moment.roll]
     if twice := next((name for name in rolled if rolled.count(name) > 1), None):
         raise CampaignError(f"{twice} is named twice.", "Give each character one roll.")
-    left_out = listed(who.name for who in tx.party(session) if tx.history().now.characters[who.id].name not in rolled)
+    left_out = listed(who.name for who in tx.party if tx.history().now.characters[who.id].name not in rolled)
     if not unable and all(moment.roll.npc for moment in receipt.moments if moment.roll):
         return receipt
     why = f" (no {receipt.moment.roll.trait})" if unable and receipt.moment.roll else ""
-    return receipt._replace(advice=(*receipt.advice, f"Did not roll{why}: {left_out}.")) if left_out else receipt
+    return receipt.advised(f"Did not roll{why}: {left_out}.") if left_out else receipt
 
 
-@verb("oppose")
+@adds("oppose")
 def opposed_roll(
     tx: Transaction,
     first: str,
@@ -112,22 +104,20 @@ def opposed_roll(
     mods: Sequence[Number] = (0, 0),
     rating: Rating | None = None,
     note: str | None = None,
-    secret: bool = False,
-    session: int | None = None,
 ) -> Receipt:
     """The higher total wins. With `rating`, the second name is an NPC with no sheet."""
-    tx.require_play(session)
-    names, note = tx.names(session, secret), check_note(note)
+    tx.require_play()
+    names, note = tx.names, check_note(note)
     sheets = names.sheets
     sides = _roller(tx, names, first), _roller(tx, names, second) if rating is None else _stranger(names, second)
     stances, odds = opponents(names, sides, (first_trait, second_trait), mods, rating)
     rolls = [decide(tx, sheets, stance, read_throw(hand)) for stance, hand in zip(stances, hands, strict=True)]
     # Half a contest would tell players that someone else was there.
     unknown = [who.name for who in sides if isinstance(who, Character) and _is_secret(names, who)]
-    remarks = [f"{name} is secret, so the whole contest is." for name in unknown[:1] if not secret]
-    secret = secret or bool(unknown)
-    one, other = (tx.record(event, session, secret) for event in rolls)
-    result = tx.record(Contest(rolls=(one.origin, other.origin), note=note), session, secret)
+    remarks = [f"{name} is secret, so the whole contest is." for name in unknown[:1] if not tx.secret]
+    tx.secret |= bool(unknown)
+    one, other = map(tx.record, rolls)
+    result = tx.record(Contest(rolls=(one.origin, other.origin), note=note))
     return _receipt(tx, [one, other, result], *remarks)._replace(odds=odds)
 
 

@@ -1,12 +1,14 @@
 """Sessions, and the house rules that they are played under."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from wotcampaign import limits
 from wotcampaign.app.amendments import amend
 from wotcampaign.app.characters import several
 from wotcampaign.app.corrections import each
 from wotcampaign.app.history import Id
+from wotcampaign.app.places import adds
 from wotcampaign.app.transaction import Receipt, Transaction, verb
 from wotcampaign.campaign import sessions
 from wotcampaign.campaign.attendance import PresenceChanged
@@ -24,7 +26,7 @@ from wotcampaign.text import check_name, check_note, counted, parse_number
 def start_session(
     tx: Transaction, title: str | None = None, *, number: int | None = None, absent: Iterable[str] = ()
 ) -> Receipt:
-    sheets = tx.sheets()
+    sheets = tx.sheets
     event = _opening(title, dict.fromkeys(find_character(sheets, name).id for name in absent))
     return tx.receipt([tx.action.record(event, sessions.next_session(sheets, number))])
 
@@ -32,43 +34,40 @@ def start_session(
 @verb("session")
 def end_session(tx: Transaction) -> Receipt:
     advice = "The recap is ready.", Remedy("make a picture, a message and a page for the group's chat", "share")
-    return tx.receipt([tx.record(sessions.end_session(tx.sheets()))], *advice)
+    return tx.log(sessions.end_session(tx.sheets)).advised(*advice)
 
 
 @verb("session")
 def resume_session(tx: Transaction) -> Receipt:
-    return tx.receipt([tx.record(SessionResumed())])
+    return tx.log(SessionResumed())
 
 
-def join_session(tx: Transaction, who: str, *, note: str | None = None, session: int | None = None) -> Receipt:
+def join_session(tx: Transaction, /, who: str, **options: Any) -> Receipt:
     """Someone who was away is in the party from here on."""
-    return _attend(tx, who, True, note, session)
+    return _attend(tx, who, True, **options)
 
 
-def leave_session(tx: Transaction, who: str, *, note: str | None = None, session: int | None = None) -> Receipt:
-    return _attend(tx, who, False, note, session)
+def leave_session(tx: Transaction, /, who: str, **options: Any) -> Receipt:
+    return _attend(tx, who, False, **options)
 
 
-@verb("session")
-def _attend(tx: Transaction, who: str, present: bool, note: str | None, session: int | None) -> Receipt:
-    entries = []
-    for character in several(tx, who, session):
+@adds("session")
+def _attend(tx: Transaction, who: str, present: bool, note: str | None = None) -> Receipt:
+    for character in (everyone := several(tx, who)):
         if character.npc:
             raise CampaignError(f"{character.name} is an NPC, and never in the party.", "Name a player's character.")
         # As players know it, like the party: a roll that they could not see has brought nobody in.
-        known = tx.public(session) if character.id in tx.public(session).characters else tx.sheets(session)
+        known = tx.public if character.id in tx.public.characters else tx.sheets
         if (character.id not in known.absent) == present:
             cause = "was not marked away, and is in the party already" if present else "is away already"
             raise CampaignError(f"{character.name} {cause}.", Remedy("see who is here", "character list"))
-        event = PresenceChanged(character=character.id, present=present, note=check_note(note))
-        entries.append(tx.record(event, session))
-    return tx.receipt(entries)
+    return tx.log(*(PresenceChanged(character=each.id, present=present, note=check_note(note)) for each in everyone))
 
 
 @verb("summary")
 def summarise(tx: Transaction, text: str, session: int | None = None) -> Receipt:
     """Write a session's summary, for the top of its recap."""
-    opening = tx.history().opening(tx.sheets(session).session)
+    opening = tx.history().opening(tx.history().after(session).session)
     return Receipt(amend(tx, opening.origin, summary=text).moments, heading="Summarised")
 
 
@@ -92,7 +91,7 @@ def split_session(tx: Transaction, id: Id, title: str | None = None) -> Receipt:
     entry = tx.action.record(opening, first.session + 1, time=(known or first).time)
     renumbered = f", and {counted(last - first.session, 'later session')} renumbered" if last > first.session else ""
     tx.settle()
-    return tx.receipt([entry], f"{counted(moved, 'event')} moved from session {first.session}{renumbered}.")
+    return tx.receipt([entry]).advised(f"{counted(moved, 'event')} moved from session {first.session}{renumbered}.")
 
 
 def renumber(tx: Transaction, numbers: Mapping[int, int]) -> None:
@@ -115,7 +114,7 @@ def _move(tx: Transaction, story: Story, after: Position, session: int) -> int:
 @verb("rules")
 def set_rules(tx: Transaction, *settings: str) -> Receipt:
     """House rules such as `ties=fail`, and named difficulties such as `Daunting=35`."""
-    return tx.receipt([tx.record(set_rule(tx.sheets(), setting)) for setting in settings])
+    return tx.receipt([tx.record(set_rule(tx.sheets, setting)) for setting in settings])
 
 
 def _opening(title: str | None, absent: Iterable[int]) -> SessionStarted:

@@ -2,7 +2,8 @@
 
 from wotcampaign import limits
 from wotcampaign.app.history import Id
-from wotcampaign.app.transaction import Receipt, Transaction, verb
+from wotcampaign.app.places import adds
+from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.consequences import ThreadOpened, ThreadResolved
 from wotcampaign.campaign.names import pick
 from wotcampaign.campaign.narration import NoteWritten, SceneSet
@@ -10,27 +11,25 @@ from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import check_name, check_note, check_text, is_number
 
 
-@verb("note")
-def note(tx: Transaction, text: str, *, secret: bool = False, session: int | None = None) -> Receipt:
-    return tx.receipt([tx.record(NoteWritten(text=check_text(text, "note")), session, secret)])
+@adds("note")
+def note(tx: Transaction, text: str) -> Receipt:
+    return _after_hours(tx, tx.log(NoteWritten(text=check_text(text, "note"))))
 
 
-@verb("scene")
-def scene(tx: Transaction, title: str, *, secret: bool = False, session: int | None = None) -> Receipt:
-    return tx.receipt([tx.record(SceneSet(title=check_name(title, "title", limits.TITLE)), session, secret)])
+@adds("scene")
+def scene(tx: Transaction, title: str) -> Receipt:
+    return _after_hours(tx, tx.log(SceneSet(title=check_name(title, "title", limits.TITLE))))
 
 
-@verb("thread")
-def open_thread(tx: Transaction, text: str, *, secret: bool = False, session: int | None = None) -> Receipt:
-    return tx.receipt([tx.record(ThreadOpened(text=check_text(text, "thread")), session, secret)])
+@adds("thread")
+def open_thread(tx: Transaction, text: str) -> Receipt:
+    return tx.log(ThreadOpened(text=check_text(text, "thread")))
 
 
-@verb("thread")
-def resolve_thread(
-    tx: Transaction, thread: Id, *, note: str | None = None, secret: bool = False, session: int | None = None
-) -> Receipt:
+@adds("thread")
+def resolve_thread(tx: Transaction, thread: Id, note: str | None = None) -> Receipt:
     """Name the thread by its id, or by words in it."""
-    threads, see = tx.sheets(session).threads, Remedy("see the open ones", "thread list")
+    threads, see = tx.sheets.threads, Remedy("see the open ones", "thread list")
     if thread == "last" and threads:
         origin = list(threads)[-1]
     elif is_number(str(thread).removeprefix("#")):
@@ -40,4 +39,12 @@ def resolve_thread(
         origin = by_text[pick(str(thread), by_text, "open thread", see)]
     if origin not in threads:
         raise CampaignError(f"#{origin} is not an open thread.", see)
-    return tx.receipt([tx.record(ThreadResolved(thread=origin, note=check_note(note)), session, secret)])
+    return tx.log(ThreadResolved(thread=origin, note=check_note(note)))
+
+
+def _after_hours(tx: Transaction, receipt: Receipt) -> Receipt:
+    """It may be next week's."""
+    if tx.secret or tx.cursor is not None or tx.sheets.session_open:
+        return receipt
+    said = f"It joins the recap of session {tx.sheets.session}, which has ended."
+    return receipt.advised(said, Remedy("keep it for next time, undo and then", "prep add LINE"))

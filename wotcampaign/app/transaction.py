@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from functools import wraps
 from itertools import chain
 from random import Random
@@ -19,7 +18,7 @@ from wotcampaign.campaign.sessions import check_playing
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.dice import COUNT
-from wotcampaign.errors import Advice, CampaignError, Remedy
+from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.store.action import Action
 from wotcampaign.store.story import Story
@@ -27,6 +26,7 @@ from wotcampaign.text import counted
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Revision = tuple[Entry, Entry]  # an origin's latest version, and the next
 MOST_LISTED = 20
 
 
@@ -45,6 +45,9 @@ class Receipt(NamedTuple):
     @property
     def remarks(self) -> tuple[str, ...]:
         return self.worded()
+
+    def advised(self, *advice: Advice) -> "Receipt":
+        return self._replace(advice=(*self.advice, *advice))
 
     def worded(self, program: str = "") -> tuple[str, ...]:
         """For a terminal: a line for each sentence, with its remedies."""
@@ -73,22 +76,38 @@ class Transaction:
     def __init__(self, action: Action, random: Random, logged: int | None = None) -> None:
         self.action, self._random = action, random
         self.logged = logged or action.last_id  # the last event that is in the log for good
-        self.cursor: Position | None = None  # while there is one, events go there and not to the end of a session
         self.spoiled = False  # a command failed after recording something, and its caller carried on
+        # Where commands read and write, and for whose eyes. `places.adds` sets both.
+        self.cursor: int | Position | None = None  # the end of a session, a place in one, or the end of the story
+        self.secret = False
 
     def history(self, players: bool = False) -> History:
         self.action.flush()
         return self._but_for_rolls(players)
 
-    def sheets(self, session: int | None = None) -> Sheets:
-        """The sheets that a new event meets: at the end of `session`, or of the story. Read them only."""
-        return self._but_for_rolls().after(self.cursor or session)
+    @property
+    def sheets(self) -> Sheets:
+        """The sheets that a new event meets. Read them only."""
+        return self._but_for_rolls().after(self.cursor)
 
-    def public(self, session: int | None = None) -> Sheets:
-        return self._but_for_rolls(players=True).after(self.cursor or session)
+    @property
+    def public(self) -> Sheets:
+        return self._but_for_rolls(players=True).after(self.cursor)
 
-    def names(self, session: int | None, secret: bool) -> Names:
-        return self._but_for_rolls().names(self.cursor or session, secret)
+    @property
+    def names(self) -> Names:
+        return self._but_for_rolls().names(self.cursor, self.secret)
+
+    @property
+    def reach(self) -> Position:
+        """How far the story has got where a new event lands."""
+        return self.cursor if isinstance(self.cursor, tuple) else end_of(self.sheets.session)
+
+    @property
+    def party(self) -> list[Character]:
+        """The party as players know it: leaving out someone who died in secret would tell them."""
+        characters = self.sheets.characters
+        return [characters[member.id] for member in self.public.party]
 
     def character(self, sheets: Sheets, name: str) -> Character:
         return self._but_for_rolls().character(sheets, name)
@@ -96,25 +115,16 @@ class Transaction:
     def cast(self) -> list[str]:
         return self._but_for_rolls().cast()
 
-    def reach(self, session: int | None) -> Position:
-        """How far the story has got where a new event lands."""
-        return self.cursor or end_of(self.sheets(session).session)
-
-    def party(self, session: int | None) -> list[Character]:
-        """The party as players know it: leaving out someone who died in secret would tell them."""
-        characters = self.sheets(session).characters
-        return [characters[member.id] for member in self.public(session).party]
-
     def is_veiled(self, roll: Roll) -> bool:
         return self._but_for_rolls().story.redactor.is_veiled(roll)
 
-    def require_play(self, session: int | None) -> None:
-        """A roll or a call needs a session in progress, unless it names one."""
-        if session is None and self.cursor is None:
+    def require_play(self) -> None:
+        """A roll or a call needs a session in progress, unless it is put somewhere."""
+        if self.cursor is None:
             history = self._but_for_rolls()
             number = history.now.session
             waiting = (entry for entry in reversed(self.action.pending) if entry.session == number)
-            logged: Iterator[Entry] = history.story.backwards(start_of(number), end_of(number))
+            logged = history.story.backwards(start_of(number), end_of(number))
             # What is dated before the session began was imported or typed up, and says nothing of tonight.
             began = history.opening(number).at
             check_playing(history.now, self.action.time, (e for e in chain(waiting, logged) if e.at >= began))
@@ -122,23 +132,26 @@ class Transaction:
     def throw(self) -> Throw:
         return Throw("rolled", tuple(self._random.randint(1, 6) for _ in range(COUNT)))
 
-    def record(
-        self, event: Event, session: int | None = None, secret: bool = False, at: datetime | None = None
-    ) -> Entry:
-        if self.cursor is None:
-            return self.action.record(event, self.sheets(session).session, secret, at)
+    def log(self, *events: Event) -> Receipt:
+        return self.receipt([self.record(event) for event in events])
+
+    def record(self, event: Event, secret: bool | None = None) -> Entry:
+        secret = (self.secret if secret is None else secret) or event.backstage
+        if secret and not event.can_be_secret:
+            raise UsageError("Sessions, arrivals and house rules cannot be secret.")
+        if not isinstance(self.cursor, tuple):
+            return self.action.record(event, self.sheets.session, secret)
         self.cursor = session, place = self.place_after(self.cursor, event)
-        return self.action.record(event, session, secret, at, place=place)
+        return self.action.record(event, session, secret, place=place)
 
     def place_after(self, position: Position, event: Event, share: int = 64) -> Position:
         """A free one, straight after. It takes a small share of the room, since more often follows."""
         _, high = min(self.history().story.put_after(position), default=next_id(position))
         return position[0], between(position[1], high, f"{self.action.tip}{self.action.time}{event}", share)
 
-    def receipt(self, entries: Iterable[Entry], *advice: Advice) -> Receipt:
-        entries = list(entries)
+    def receipt(self, entries: list[Entry]) -> Receipt:
         only_rolls = all(isinstance(entry.event, Roll) for entry in entries)
-        return Receipt((self._but_for_rolls() if only_rolls else self.history()).told(entries), advice)
+        return Receipt((self._but_for_rolls() if only_rolls else self.history()).told(entries))
 
     def once(self, key: str | None, command: Callable[[], Receipt]) -> Receipt:
         """Run a command, unless one has been logged under this key: a retry lands only once."""

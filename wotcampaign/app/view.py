@@ -1,12 +1,12 @@
 """All reading: one audience's campaign at one instant. The players' View hands out no id and no NPC's sheet."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wotcampaign.app import people
-from wotcampaign.app.attempts import Chances, ContestOdds, Number, chances_of, opponents
+from wotcampaign.app.attempts import Chances, ContestOdds, Number, chances_of, contest_odds
 from wotcampaign.app.history import History, Id
 from wotcampaign.app.state import State
 from wotcampaign.campaign.contests import Contest
@@ -20,9 +20,8 @@ from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.statistics import Figures, Statistics, statistics
 from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import CampaignError
-from wotcampaign.rules.ruleset import Rating
 from wotcampaign.store import search
-from wotcampaign.text import check_name, check_text, name_key
+from wotcampaign.text import check_text, name_key
 
 if TYPE_CHECKING:  # each is loaded when it is asked for, so that a look at a sheet pays for neither
     from wotcampaign.campaign.recap.chapter import Chapter, Heading
@@ -158,21 +157,8 @@ class View:
         who = None if name_key(character) == PARTY else self._history.character(names.sheets, character)
         return chances_of(names, who and self._with_sheet(who), trait, difficulty, mod)
 
-    def opposed_odds(
-        self,
-        first: str,
-        first_trait: str,
-        second: str,
-        second_trait: str | None = None,
-        *,
-        mods: Sequence[Number] = (0, 0),
-        rating: Rating | None = None,
-        session: int | None = None,
-    ) -> ContestOdds:
-        names = self._history.names(session)
-        one = self._history.character(names.sheets, first)
-        other = self._history.character(names.sheets, second) if rating is None else check_name(second)
-        return opponents(names, (one, other), (first_trait, second_trait), mods, rating)[1]
+    def opposed_odds(self, *sides: Any, session: int | None = None, **options: Any) -> ContestOdds:
+        return contest_odds(self._history, self._history.names(session), *sides, **options)
 
     def heading(self, session: int | None = None, *, aloud: bool = False) -> "Heading":
         """A session's title, summary and highlights: by default, the latest's. What is read `aloud` is public."""

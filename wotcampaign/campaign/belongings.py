@@ -1,6 +1,6 @@
 """Pools, counters and items."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from wotcampaign.campaign.changes import parse_change, require_held
 from wotcampaign.campaign.events import Entry, Telling
@@ -89,18 +89,22 @@ def can_fill(character: Character, text: str) -> bool:
 
 
 def starting_pools(
-    names: Names, texts: Iterable[str], npc: bool, new: bool, had: tuple[Pool, ...] = ()
+    names: Names, texts: Iterable[str], npc: bool, new: bool, had: tuple[Pool, ...] = (), stated: Collection[str] = ()
 ) -> tuple[tuple[Pool, ...], list[str]]:
-    """The pools among a new sheet's `NAME=VALUE`s, and the texts that are left, which are traits."""
+    """The pools among a new sheet's `NAME=VALUE`s, and the texts that are left, which are traits.
+
+    Those `stated` are pools whatever they are called.
+    """
     known = names.sheets if npc or names.secret else names.public
     usual = _USUAL | {
         key: pool.maximum is not None for who in known.characters.values() for key, pool in who.pools.items()
     }
     sheet, traits = Character(0, "", None, npc, None, pools={name_key(pool.name): pool for pool in had}), []
-    for text in texts:
+    for text in (*texts, *stated):
         said = parse_change(text, names.sheets.example_trait)
         key = name_key(said.name)
-        if said.operator != "=" or not ("/" in said.value or (key in usual and key not in known.trait_names())):
+        is_usual = key in usual and key not in known.trait_names()
+        if said.operator != "=" or not ("/" in said.value or is_usual or text in stated or key in sheet.pools):
             traits.append(text)
             continue
         # Health=8, like the others', is 8/8. But 0/0 could never rise.

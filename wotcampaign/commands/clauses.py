@@ -1,10 +1,12 @@
 """Logging what the reader of lines finds in a command's words, together with what its options give."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wotcampaign.app import calls, characters, rolls
-from wotcampaign.app.attempts import Chances, NoDifficultyError, NoRatingError, rating_chances
+from wotcampaign.app.attempts import Chances, NoDifficultyError, NoRatingError, contest_odds, rating_chances
+from wotcampaign.app.places import adds
 from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.names import PARTY, Names, matches, unknown
 from wotcampaign.campaign.sheets import Sheets
@@ -20,11 +22,12 @@ if TYPE_CHECKING:
 Options = dict[str, Any]
 
 
-def log(tx: Transaction, words: Sequence[str], command: Command, given: Options) -> Receipt:
+@adds()
+def _log(tx: Transaction, *words: str, command: Command, **given: Any) -> Receipt:
     """Rolls and changes, as one action."""
     if command == "do" and len(words) == 1 and not is_quoted(words[0]) and not given.get("npc"):
-        words = [word.raw for word in split(words[0])]  # the whole line, in a shell's quotes
-    clauses, given = _read(tx, words, command, given)
+        words = tuple(word.raw for word in split(words[0]))  # the whole line, in a shell's quotes
+    clauses = _read(tx, words, command, given)
     if command == "group" and any(c.who and not (c.throw or c.asks_for_dice) for c in clauses):
         raise UsageError("Give each name its dice, as in: group Jain 65421 Mara =27 Bran roll")
     try:
@@ -32,13 +35,21 @@ def log(tx: Transaction, words: Sequence[str], command: Command, given: Options)
     except NoRatingError as error:
         readings = [{"rating": str(rating)} for rating in error.ratings if len(clauses) == 1 and command != "group"]
         raise DoubtError(error.message, *readings, hint=error.advice[0]) if readings else error from None
-    return rolls.as_a_group(tx, receipt, given["session"]) if command == "group" and clauses[0].who else receipt
+    return rolls.as_a_group(tx, receipt) if command == "group" and clauses[0].who else receipt
 
 
-def call(tx: Transaction, words: Sequence[str], given: Options) -> Receipt:
-    [clause, *_], given = _read(tx, words, "call", given)
+roll, do, group = (partial(_log, command=command) for command in ("roll", "do", "group"))
+
+
+@adds()
+def call(tx: Transaction, *words: str, close: bool, **given: Any) -> Receipt:
+    if close == bool(words or given["difficulty"]):
+        raise UsageError("Give a difficulty, or --close by itself.")
+    if close:
+        return calls.close_call(tx)
+    [clause, *_] = _read(tx, words, "call", given)
     given = _merged(given, trait=clause.trait, difficulty=clause.difficulty, note=clause.note)
-    if given["difficulty"] is None and (default := tx.sheets(given["session"]).default_difficulty) is not None:
+    if given["difficulty"] is None and (default := tx.sheets.default_difficulty) is not None:
         given["difficulty"] = default
     if given["difficulty"] is None:
         raise UsageError(
@@ -47,20 +58,18 @@ def call(tx: Transaction, words: Sequence[str], given: Options) -> Receipt:
     return calls.call(tx, **given)
 
 
-def oppose(tx: Transaction, words: Sequence[str], given: Options) -> Receipt:
-    clauses, given = _read(tx, words, "oppose", given)
+@adds()
+def oppose(tx: Transaction, *words: str, odds: bool, **given: Any) -> Receipt:
+    clauses = _read(tx, words, "oppose", given)
     thrown = {bool(clause.throw or clause.asks_for_dice) for clause in clauses}
     if [len(clause.who) for clause in clauses] != [1, 1] or not clauses[0].trait or len(thrown) > 1:
         example = "oppose Mara Stealth 65421 Jain Notice 33216"
         raise UsageError(f'Type it like: {example}. For one side, "roll" stands for dice.')
-    (one, other), only_odds = clauses, given.pop("odds")
+    one, other = clauses
     sides, mods = (one.who[0], clauses[0].trait, other.who[0], other.trait), (one.effect, other.effect)
     given = _merged(given, note=" ".join(dict.fromkeys(c.note for c in clauses if c.note)) or None, rating=other.rating)
-    if only_odds:
-        from wotcampaign.app.view import View
-
-        odds = View(tx.history()).opposed_odds(*sides, mods=mods, rating=given["rating"], session=given["session"])
-        return Receipt([], odds=odds)
+    if odds:
+        return Receipt([], odds=contest_odds(tx.history(), tx.names, *sides, mods=mods, rating=given["rating"]))
     return rolls.opposed_roll(tx, *sides, hands=(one.throw, other.throw), mods=mods, **given)
 
 
@@ -86,8 +95,8 @@ def _is_rating(sheets: Sheets, word: str) -> bool:
     return bool(matches(word, sheets.ruleset.tiers)) if sheets.ruleset.tiers else is_number(word)
 
 
-def _read(tx: Transaction, words: Sequence[str], command: Command, given: Options) -> tuple[list[Clause], Options]:
-    names = tx.names(given["session"], given["secret"])
+def _read(tx: Transaction, words: Sequence[str], command: Command, given: Options) -> list[Clause]:
+    names = tx.names
     try:
         line = read(names.with_walk_ons(), words, command, given)
     except DoubtError:
@@ -96,46 +105,42 @@ def _read(tx: Transaction, words: Sequence[str], command: Command, given: Option
         if words and names.sheets is not (now := tx.history().now) and matches(words[0], now.character_names()):
             tx.character(names.sheets, words[0])  # it says if they had not joined by then
         raise
-    return line.clauses, given | {"secret": given["secret"] or line.secret}
+    tx.secret |= line.secret
+    return line.clauses
 
 
 def _logged(tx: Transaction, clause: Clause, command: Command, given: Options) -> Iterator[Receipt]:
     effect = clause.effect if clause.modifier or clause.steps else None
     said = {"trait": clause.trait, "difficulty": clause.difficulty, "rating": clause.rating, "dice": clause.throw}
     given = _merged(given, **said, mod=effect, note=clause.note)
-    where = {name: given.pop(name) for name in ("note", "secret", "session")}
+    note = given.pop("note")
     thrown = any(given.get(name) is not None for name in ("dice", "sum", "total"))
     if thrown or (command != "do" and not clause.changes):
-        yield from _rolled(tx, clause, thrown, given | {"mod": given["mod"] or 0}, where)
-        where["note"] = None  # it is the roll's
+        yield from _rolled(tx, clause, thrown, given | {"mod": given["mod"] or 0, "note": note})
+        note = None  # it is the roll's
     elif unused := [name for name, value in given.items() if value]:
         raise UsageError(f"The line has no dice, so it takes no {unused[0]}.", "Add five dice.")
     for who in clause.who:
         for kind, text in clause.changes:
-            yield getattr(characters, f"set_{kind}")(tx, who, text, **where)
+            yield characters.SETTERS[kind](tx, who, text, note=note)
 
 
-def _rolled(tx: Transaction, clause: Clause, thrown: bool, given: Options, where: Options) -> Iterator[Receipt]:
+def _rolled(tx: Transaction, clause: Clause, thrown: bool, given: Options) -> Iterator[Receipt]:
     everyone = clause.who in ([], [PARTY]) and not given.get("npc")
     if (everyone or len(clause.who) > 1) and (thrown or given.get("rating") or given.get("npc")):
         raise UsageError("Each character needs their own dice, as in: group Jain 65421 Mara 33216")
     if everyone:
-        yield rolls.group_roll(tx, None, given["trait"], given["difficulty"], mod=given["mod"], **where)
+        yield rolls.group_roll(tx, None, given["trait"], given["difficulty"], mod=given["mod"], note=given["note"])
     for who in [] if everyone else clause.who:
         try:
-            receipt = rolls.roll(tx, who, **given, **where)
+            receipt = rolls.roll(tx, who, **given)
         except NoDifficultyError as error:
-            readings = [{"difficulty": str(call.difficulty)} for call in tx.sheets(where["session"]).calls]
+            readings = [{"difficulty": str(call.difficulty)} for call in tx.sheets.calls]
             raise DoubtError(error.message, *readings, hint=error.advice[0]) if readings else error from None
         if (roll := receipt.moment.roll) and clause.claimed is not None and not roll.automatic:
             faces = sum(face for face, _ in roll.faces)
-            if clause.claimed not in (
-                roll.sum,
-                roll.total,
-                faces,
-                faces + roll.modifier,
-                (roll.sum or 0) + roll.modifier,
-            ):
+            made = roll.sum, roll.total, faces, faces + roll.modifier, (roll.sum or 0) + roll.modifier
+            if clause.claimed not in made:
                 message = f"The line says {clause.claimed}, but the roll makes {roll.working}."
                 raise CampaignError(message, "Check the dice and the modifier, or leave that number out.")
         yield receipt

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wotcampaign.campaign.sheets import Character
 
 Function = Callable[..., Any]
+Parameter = Callable[[Any], Any]  # what click.option and click.argument make
 
 
 class Time(click.ParamType[datetime]):
@@ -72,32 +73,26 @@ note = click.option("--note", type=PROSE, help="A few words on what happened, or
 new = click.option("--new", is_flag=True, help="Accept a new name that looks like an old one.")
 mod = click.option("--mod", metavar="N", help="A modifier added to the total, or tier steps such as +1tier.")
 secret = click.option("--secret", is_flag=True, help="For the GM's eyes only.")
+ids = click.argument("ids", metavar="[ID]...", nargs=-1)
+settings = click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
+answer = (
+    click.option("--yes", is_flag=True, help="A mixed result was: Yes, but…"),
+    click.option("--no", is_flag=True, help="A mixed result was: No, but…"),
+)
 
 
-def answer(command: Function) -> Function:
-    no = click.option("--no", is_flag=True, help="A mixed result was: No, but…")
-    return click.option("--yes", is_flag=True, help="A mixed result was: Yes, but…")(no(command))
+def text(name: str = "text", metavar: str | None = None, required: bool = True) -> Parameter:
+    return click.argument(name, metavar=metavar, nargs=-1, required=required, type=PROSE)
 
 
-def words(metavar: str, required: bool = False) -> Callable[[Function], Function]:
+def words(metavar: str, required: bool = False) -> Parameter:
     return click.argument("words", metavar=metavar, nargs=-1, required=required, type=WORDS)
 
 
-def one_session(help: str) -> Callable[[Function], Function]:
+def one_session(help: str) -> Parameter:
     return click.option("--session", metavar="N", type=int, help=help)
 
 
-_after = click.option("--after", "put_after", metavar="ID", help="Put it in the story just after this event.")
-
-
 earlier = one_session("Add it to an earlier session.")
-
-
-def placed(command: Function) -> Function:
-    """Its function is not passed --after."""
-    return earlier(_after(command))
-
-
-def records(command: Function) -> Function:
-    """For a command that adds to the story or the sheets."""
-    return secret(placed(command))
+placed = earlier, click.option("--after", metavar="ID", help="Put it in the story just after this event.")
+records = secret, *placed  # for a function that `adds` to the story or the sheets

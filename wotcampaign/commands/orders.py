@@ -12,28 +12,39 @@ from wotcampaign.text import as_word
 
 Cast = Callable[[], list[str]]  # everyone's names, read only if they are needed
 _TEXTS = (options.TRAITS, options.POOLS, options.ITEMS, options.CONDITIONS, options.NEW_NAME)
-_AS_TYPED = "Take the words as they are: find no mark of secrecy in them, and ask nothing."
+as_typed = click.option(
+    "--as-typed", is_flag=True, help="Take the words as they are: find no mark of secrecy in them, and ask nothing."
+)
 
 
 class Logs(click.Command):
-    """Its function takes a Transaction and the parameters, and returns a Receipt for a front end to show."""
+    def __init__(self, name: str, function: str, help: str, *parameters: options.Parameter) -> None:
+        """`function` is a path within the package, so that `wot --help` loads none of them.
 
-    def __init__(self, *arguments: Any, **settings: Any) -> None:
-        super().__init__(*arguments, **settings)
+        It is passed a Transaction, then the arguments in order and the options by name, and returns a Receipt.
+        """
+        # Click keeps the names for help that it first meets.
+        super().__init__(name, {"help_option_names": ["-h", "--help"]}, help=help)
+        for add in parameters:
+            add(self)
+        self.function = "wotcampaign.{}:{}".format(*function.rsplit(".", 1))
+        self.arguments = [param for param in self.params if isinstance(param, click.Argument)]
+        self.options = [str(param.name) for param in self.params if isinstance(param, click.Option)]
+        # Where a person may write a mark of secrecy.
+        self.texts = [p for p in self.params if isinstance(p.type, Prose) or (p.type in _TEXTS and p.name != "trait")]
         # Among a roll's words, -2 is a modifier. A line's options are its own.
         self.ignore_unknown_options = any(param.type in (options.WORDS, options.LINE) for param in self.params)
-        self.context_settings["help_option_names"] = ["-h", "--help"]  # click keeps those that it first meets
-        self.own = {param.name for param in self.params} - {"put_after"}  # what its function is passed
-        if self.texts and "as_typed" not in self.own:
-            self.params.append(click.Option(["--as-typed"], is_flag=True, help=_AS_TYPED))
+        if self.texts and as_typed not in parameters:  # a function that reads words itself declares it
+            as_typed(self)
         options.as_json(self)
 
-    @property
-    def texts(self) -> list[click.Parameter]:
-        """The parameters in which a person may write a mark of secrecy."""
-        return [
-            p for p in self.params if isinstance(p.type, Prose) or (p.type in _TEXTS and isinstance(p, click.Argument))
-        ]
+    def bound(self, params: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+        """What its function is passed. Prose is one argument."""
+        values: list[Any] = []
+        for param in self.arguments:
+            value = params[str(param.name)]
+            values += [" ".join(value)] if isinstance(param.type, Prose) else value if param.nargs < 0 else [value]
+        return values, {name: params[name] for name in self.options}
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.obj and not ctx.resilient_parsing:
@@ -48,7 +59,7 @@ class Logs(click.Command):
 
     def name_length(self, cast: Cast, words: list[str]) -> int:
         """How many of the words make the first argument. A name needs no quotes: `character retire trolloc 2`."""
-        kinds = [param.type for param in self.params if isinstance(param, click.Argument)]
+        kinds = [param.type for param in self.arguments]
         if kinds[:1] not in ([options.WHO], [options.CHARACTER]):
             return 1
         from wotcampaign.campaign.names import name_length
@@ -58,9 +69,6 @@ class Logs(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         path = [str(context.command.name) for context in (ctx.parent, ctx) if context and context.parent]
         ctx.obj.submit(Order(" ".join(path), self, ctx.params))
-
-
-as_typed = click.option("--as-typed", is_flag=True, help=_AS_TYPED)  # for a function that reads words itself
 
 
 class Order(NamedTuple):
@@ -104,7 +112,7 @@ class Order(NamedTuple):
         params = self.params | {key: value for key, value in changes.items() if key != "command" and value is not False}
         known = {param.name for param in command.params}
         if lost := [key for key, value in params.items() if value and key not in known and key != "words"]:
-            raise UsageError(f"{name} takes no --{lost[0].removeprefix('put_')}.")
+            raise UsageError(f"{name} takes no --{lost[0]}.")
         order = Order.of(root, Order(name, command, params).arguments())
         assert order
         return order
@@ -125,7 +133,7 @@ class Order(NamedTuple):
             dashed = any(word.startswith("-") and not word[1:2].isdigit() for word in positional)
             words = [*flags, "--", *positional] if dashed else [*positional, *flags]
             return " ".join([program, self.name, *map(_for_a_shell, words)])
-        last = [param for param in self.command.params if isinstance(param, click.Argument)][-1:]
+        last = self.command.arguments[-1:]
         typed = [
             word if is_quoted(word) and self.command.ignore_unknown_options else as_word(word) for word in positional
         ]

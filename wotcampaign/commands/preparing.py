@@ -21,35 +21,35 @@ from wotcampaign.lines.outline import outline
 from wotcampaign.lines.words import joined
 from wotcampaign.text import check_text, counted, listed, quoted
 
-_IDS = ("id", "ids", "roll", "thread", "after", "put_after")  # the parameters that can name an event
+_IDS = ("id", "ids", "roll", "thread", "after")  # the parameters that can name an event
 _NEVER = ("prep", "next", "undo", "redo")
 
 
-def add(tx: Transaction, words: Sequence[str], secret: bool = False) -> Receipt:
+def add(tx: Transaction, *words: str, secret: bool = False) -> Receipt:
     """`words` are one typed line, or a shell's arguments."""
     with _asking("prep", "add"):
-        return prep.keep(tx, [_prepared(tx, tx.sheets().prep.values(), words, secret)])
+        return prep.keep(tx, [_prepared(tx, tx.sheets.prep.values(), words, secret)])
 
 
-def edit(tx: Transaction, number: prep.Number, words: Sequence[str], secret: bool = False) -> Receipt:
+def edit(tx: Transaction, number: prep.Number, *words: str, secret: bool = False) -> Receipt:
     line = prep.numbered(tx, number)
     with _asking("prep", "edit", str(line.number)):
-        earlier = list(takewhile(line.__ne__, tx.sheets().prep.values()))
+        earlier = list(takewhile(line.__ne__, tx.sheets.prep.values()))
         new = _prepared(tx, earlier, words, secret)
         if new.hidden or not line.hidden:
             return prep.reword(tx, line, new)
         receipt = prep.reword(tx, line, _prepared(tx, earlier, [new.text], secret=True))
     stays = "It stays secret.", Remedy("have it public, prepare it anew after", f"prep drop {line.number}")
-    return receipt._replace(advice=(*receipt.advice, *stays))
+    return receipt.advised(*stays)
 
 
 @verb("prep")
 def load(tx: Transaction, text: str, replace: bool = False, secret: bool = False) -> Receipt:
     """A file's lines, all or none. Those that are in the prep already stay as they are."""
-    if replace and tx.sheets().prep:
+    if replace and tx.sheets.prep:
         prep.drop(tx, "all")
-    there, kept, skipped = Counter(line.text for line in tx.sheets().prep.values()), [], 0
-    with _stage(tx, tx.sheets().prep.values()) as stage:
+    there, kept, skipped = Counter(line.text for line in tx.sheets.prep.values()), [], 0
+    with _stage(tx, tx.sheets.prep.values()) as stage:
         for number, line, doubt in outline(text, lambda words: bool(split_command(LOGGING, words)[0])):
             try:
                 if there[line]:
@@ -76,12 +76,12 @@ def play(
     line = prep.numbered(tx, number)
     text = instead or line.text
     if split_command(LOGGING, text)[0][:1] != ["session"]:
-        tx.require_play(None)  # or next week's scene would join last week's recap
+        tx.require_play()  # or next week's scene would join last week's recap
     try:
         with _asking("prep", "play", str(line.number), "--as"), tx.rehearsal() as stage:
             _check_ids(stage, line)
             order, _ = _rehearsed(stage, _read(stage, [text], line.hidden or secret), text)
-        tx.record(LineTaken(line=line.origin, played=True), secret=True)
+        tx.record(LineTaken(line=line.origin, played=True))
         receipt = run(tx, order)
     except CampaignError as error:
         error.message = f"Prep {line.number} ({line.text[:60]}): {error.message}"
@@ -89,8 +89,8 @@ def play(
         if not isinstance(error, QuestionError):
             error.advice += (Remedy("change the line", f"prep edit {line.number} LINE"),)
         raise
-    following = [f"Next is {each.number}: {each.text[:100]}" for each in tx.sheets().prep.values()]
-    return receipt._replace(advice=(*receipt.advice, *(following[:1] or ["That was the last of the prep."])))
+    following = [f"Next is {each.number}: {each.text[:100]}" for each in tx.sheets.prep.values()]
+    return receipt.advised(*(following[:1] or ["That was the last of the prep."]))
 
 
 def _prepared(tx: Transaction, earlier: Iterable[Prepared], words: Sequence[str], secret: bool) -> LinePrepared:
@@ -114,7 +114,7 @@ def _stage(tx: Transaction, lines: Iterable[Prepared]) -> Iterator[Transaction]:
     """A session in play, in which these lines have been played as far as they can be. Nothing on it lasts."""
     lines = list(lines)
     with tx.rehearsal() as stage:
-        (sessions.resume_session if stage.sheets().session_open else sessions.start_session)(stage)
+        (sessions.resume_session if stage.sheets.session_open else sessions.start_session)(stage)
         for line in lines:
             with suppress(CampaignError):
                 run(stage, _read(stage, [line.text], line.hidden))

@@ -1,11 +1,10 @@
 """Carrying out an order: it is logged, asked about, or refused."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from wotcampaign.app.file import CampaignFile
-from wotcampaign.app.places import put_after
 from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.characters import CharacterAdded
 from wotcampaign.campaign.marks import find_mark
@@ -42,9 +41,7 @@ def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Recei
     try:
         with file.transaction() as tx:
             receipt = tx.once(key, lambda: run(tx, order))
-            return receipt._replace(
-                advice=(*receipt.advice, *_secrets_named(tx, receipt.moments), *_untold(tx, receipt))
-            )
+            return receipt.advised(*_secrets_named(tx, receipt.moments), *_untold(tx, receipt))
     except DoubtError as doubt:
         return carry_out(file, settle(file, order, doubt), key)
 
@@ -64,11 +61,10 @@ def settle(
 
 
 def run(tx: Transaction, order: Order) -> Receipt:
-    params = unmarked(order)
-    assert order.command.callback
-    command = partial(order.command.callback, tx, **{name: params[name] for name in order.command.own if name})
+    arguments, options = order.command.bound(unmarked(order))
+    command: Callable[..., Receipt] = resolve_name(order.command.function)
     try:
-        return put_after(tx, params.get("put_after"), params.get("session"), command)
+        return command(tx, *arguments, **options)
     except CampaignError as error:
         from wotcampaign.commands.slips import mended
 
@@ -79,8 +75,8 @@ def _secrets_named(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
     """Naming a secret character in the open may be a hint that was meant, so it is pointed out and not refused."""
     for moment in (moment for moment in moments if not moment.secret):
         if words := name_key(" ".join(prose(moment.event))):
-            known = tx.public().characters
-            for who in (who for who in tx.sheets().characters.values() if who.id not in known):
+            known = tx.public.characters
+            for who in (who for who in tx.sheets.characters.values() if who.id not in known):
                 if (name := name_key(who.name)) in words and any_word([name]).search(words):
                     yield f"{who.name} is a secret, and players can read this."
                     yield Remedy("keep it from them", f"hide {moment.id}", ready=True)
@@ -94,7 +90,7 @@ def _untold(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
         if isinstance(event, CharacterAdded) and event.npc:
             yield "Players see an NPC's rolls, but never their sheet or its changes."
             return
-        if isinstance(event, SheetChanged) and not event.in_the_story and tx.sheets().characters[event.character].npc:
+        if isinstance(event, SheetChanged) and not event.in_the_story and tx.sheets.characters[event.character].npc:
             fallen = any((change.after or "").startswith("0/") for change in moment.changes)
             if fallen or moment.note:
                 yield "Players do not see this, since it is on an NPC's sheet. A note would tell them."

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from wotcampaign.app import amendments
+from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.names import LookalikeError, did_you_mean
 from wotcampaign.commands.orders import Cast, Order
 from wotcampaign.commands.typed import as_a_command
@@ -25,7 +27,13 @@ def mended(error: CampaignError, order: Order, cast: Cast) -> CampaignError:
     return DoubtError(message, {"command": other.name, "words": (), "npc": None, **given}, *readings)
 
 
-def doubt_unnamed_edit(words: tuple[str, ...], last_id: int) -> None:
+def amend(tx: Transaction, *words: str, **edits: Any) -> Receipt:
+    if edits["npc"] is None and all(value is None or value is False or value == () for value in edits.values()):
+        _doubt_unnamed_edit(words, tx.logged)
+    return amendments.amend(tx, *words or ["last"], **edits)
+
+
+def _doubt_unnamed_edit(words: tuple[str, ...], last_id: int) -> None:
     """`amend 19 65411`, or `amend 19 bribes the guard`: with no option, the words after the id are the edit."""
     if words and re.fullmatch("[1-6]{5}", dice := words[-1]):
         is_an_id = int(dice) <= last_id

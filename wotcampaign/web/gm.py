@@ -10,7 +10,6 @@ from wotcampaign.commands.orders import Order
 from wotcampaign.commands.running import carry_out
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import as_word, listed, visible
-from wotcampaign.web import newcomers
 from wotcampaign.web.forms import Fields, order_of_form, order_of_line, text, uploaded
 from wotcampaign.web.replies import NOT_ALLOWED, Reply, button, done, failed, revealed, said, sentences
 
@@ -118,9 +117,4 @@ def _import_party(file: CampaignFile, key: str, fields: Fields, secret: bool) ->
     return said(409, f"The spreadsheet has {names}.", hint, asks=True, buttons=[go_on])
 
 
-_BESIDES = {
-    "complete": _complete,
-    "prep load": _load_prep,
-    "character add": newcomers.add,
-    "character import": _import_party,
-}
+_BESIDES = {"complete": _complete, "prep load": _load_prep, "character import": _import_party}

@@ -9,7 +9,8 @@ from wotcampaign.app import characters
 from wotcampaign.app.amendments import amend
 from wotcampaign.app.corrections import hide
 from wotcampaign.app.importing.sheet_fields import Fields, Wanted, parse_roles
-from wotcampaign.app.transaction import Receipt, Transaction, verb
+from wotcampaign.app.places import adds
+from wotcampaign.app.transaction import Receipt, Transaction
 from wotcampaign.campaign.changes import REMOVE
 from wotcampaign.campaign.facts import Facts, facts
 from wotcampaign.campaign.names import held_names, unknown
@@ -23,10 +24,9 @@ from wotcampaign.text import as_word, listed, name_key
 # Begins the key of a character's first event in each import. The rest is what the file said of them.
 _KEY = "sheet:"
 _SWAPPED = {"trait": "pool", "pool": "trait"}  # a column that was one, and is now said to be the other
-_SETTERS = {"trait": characters.set_traits, "pool": characters.set_pools, "item": characters.set_items}
 
 
-@verb("character")
+@adds("character")
 def import_characters(
     tx: Transaction,
     path: Path | str,
@@ -36,23 +36,22 @@ def import_characters(
     encoding: str | None = None,
     npc: bool = False,
     new: bool = False,
-    secret: bool = False,
-    session: int | None = None,
 ) -> Receipt:
     """Add the characters who are new, and log what has changed in the file. `columns` are like "counter=Luck"."""
-    path, now, findings = Path(path), tx.sheets(session), Findings()
+    path, now, findings = Path(path), tx.sheets, Findings()
     chosen = parse_roles(columns, now.ruleset.trait_word)
     headers = {*now.trait_names(), *map(name_key, held_names(now, "pools")), *chosen}
     known = Known(headers, set(map(name_key, now.character_names())), chosen, by)
-    fields = Fields(now, tx.public(session), chosen, secret)
+    fields = Fields(now, tx.public, chosen, tx.secret)
     for party in read_parties(path.name, read_tables(path, encoding, findings), known, findings):
-        if party.conceals and not (secret or npc):
+        if party.conceals and not (tx.secret or npc):
             message = f"{path.name} has hidden rows or columns, which may not be for players."
             raise CampaignError(message, "Delete them; or show them, and head what is yours alone GM only.")
         fields.read(party)
     for header in chosen.keys() - map(name_key, fields.roles):
         if chosen[header] not in ("name", "skip"):  # which may have kept a character out, not a field
             raise unknown(header, fields.roles, "header")
+    tx.secret = False  # their sheets are hidden with them, and revealed with them
     earlier, receipts = dict(_earlier(tx)), list[Receipt]()
     by_name = {name_key(who.name): who for who in now.characters.values()}
     found = {key: now.characters.get(earlier.get(key, (0,))[0]) or by_name.get(key) for key in fields.wanted}
@@ -61,7 +60,7 @@ def import_characters(
         if not (who := found[key]) and not new:
             _refuse_a_namesake(wanted.name, others)
         wanted.npc |= npc
-        receipts += _Sheet(tx, wanted, earlier[key][1] if who and key in earlier else {}, new, session).log(who)
+        receipts += _Sheet(tx, wanted, earlier[key][1] if who and key in earlier else {}, new).log(who)
     receipt = Receipt.of(receipts)
     nothing = [] if receipt.moments else ["Nothing has changed in the file."]
     return receipt._replace(
@@ -92,8 +91,8 @@ def _earlier(tx: Transaction) -> Iterator[tuple[str, tuple[int, Facts]]]:
 class _Sheet:
     """One character's changes. A cell that reads as it did last time is left alone, so play is never undone."""
 
-    def __init__(self, tx: Transaction, wanted: Wanted, earlier: Facts, new: bool, session: int | None) -> None:
-        self._tx, self._wanted, self._earlier, self._new, self._session = tx, wanted, _keyed(earlier), new, session
+    def __init__(self, tx: Transaction, wanted: Wanted, earlier: Facts, new: bool) -> None:
+        self._tx, self._wanted, self._earlier, self._new = tx, wanted, _keyed(earlier), new
         given = _keyed(wanted.facts)
         gone = (
             (kind, name)
@@ -114,7 +113,7 @@ class _Sheet:
         try:
             if who is None:
                 yield self._added()
-                who = tx.character(tx.sheets(self._session), wanted.name)
+                who = tx.character(tx.sheets, wanted.name)
             yield from self._changed(who)
         except CampaignError as error:
             raise CampaignError(f"{wanted.name}: {error.message}", *error.advice) from None
@@ -133,14 +132,11 @@ class _Sheet:
             npc=wanted.npc,
             new=self._new,
             secret=wanted.secret,
-            session=self._session,
         )
 
     def _changed(self, who: Character) -> Iterator[Receipt]:
-        tx, session, played = self._tx, self._session, []
-        true, shown = (
-            _keyed(facts(sheets.characters.get(who.id))) for sheets in (tx.sheets(session), tx.public(session))
-        )
+        tx, played = self._tx, []
+        true, shown = (_keyed(facts(sheets.characters.get(who.id))) for sheets in (tx.sheets, tx.public))
         for (kind, name), value in self._cells.items():
             key = _key((kind, name))
             standing = true.get(key, REMOVE if value != "0" or kind != "item" else "0")
@@ -161,12 +157,12 @@ class _Sheet:
                 value = value[value.index("/") :]  # only the maximum has changed
             # What players do not know of a sheet, a file does not tell them.
             secret = is_hidden or (bool(shown) and not who.npc and shown.get(key) != true.get(key))
-            if kind in _SETTERS:
+            if setter := characters.SETTERS.get(f"{kind}s"):
                 new = self._new or kind != "trait"
-                receipt = _SETTERS[kind](tx, who.name, f"{name}={value}", new=new, secret=secret, session=session)
+                receipt = setter(tx, who.name, f"{name}={value}", new=new, secret=secret)
             else:
                 write = characters.set_player if kind == "player" else characters.describe_character
-                receipt = write(tx, who.name, "" if value == REMOVE else value, secret=secret, session=session)
+                receipt = write(tx, who.name, "" if value == REMOVE else value, secret=secret)
             yield Receipt(receipt.moments)
         if played:
             yield Receipt([], (f"{who.name} keeps what play has made of {listed(played)}.",))

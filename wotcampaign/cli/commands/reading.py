@@ -97,7 +97,7 @@ def replay(
 
 
 @click.command()
-@click.argument("text", nargs=-1, required=True, type=options.PROSE)
+@options.text()
 @click.option(
     "--limit", metavar="N", type=click.IntRange(1, 10**9), default=50, show_default=True, help="Show the latest N."
 )

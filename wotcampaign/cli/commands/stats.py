@@ -46,7 +46,7 @@ def stats(view: "View", session: int | None, character: str | None, by: str | No
 
 
 @click.command()
-@click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
+@options.settings
 @options.one_session("Only this session.")
 @with_file
 def whatif(file: "CampaignFile", settings: tuple[str, ...], session: int | None, as_json: bool) -> None:
