@@ -21,20 +21,13 @@ from wotcampaign.app import (
     undo,
     upkeep,
 )
-from wotcampaign.app.attempts import Chances, Number
 from wotcampaign.app.file import CampaignFile
-from wotcampaign.app.history import Id
 from wotcampaign.app.rules import write_rules
-from wotcampaign.app.state import State
 from wotcampaign.app.transaction import Command, P, R, Receipt, Transaction
-from wotcampaign.app.view import Sessions
+from wotcampaign.app.view import View
 from wotcampaign.app.whatif import WhatIf, whatif
-from wotcampaign.campaign.facts import Change
-from wotcampaign.campaign.names import PARTY
 from wotcampaign.campaign.recap.highlights import Highlight
-from wotcampaign.campaign.sheets import Character, Prepared
-from wotcampaign.campaign.statistics import Figures, Statistics
-from wotcampaign.campaign.telling import Moment
+from wotcampaign.campaign.sheets import Prepared
 from wotcampaign.commands import preparing
 from wotcampaign.store import integrity
 
@@ -51,6 +44,20 @@ def _logs(command: Command[P, R]) -> Callable[Concatenate["Campaign", P], R]:
             return command(tx, *arguments, **options)
 
     return method
+
+
+def _reads(question: Callable[..., R]) -> Callable[..., R]:
+    """It takes `players` as well."""
+
+    @wraps(question)
+    def method(campaign: "Campaign", /, *arguments: Any, players: bool = False, **options: Any) -> R:
+        return question(campaign._file.view(players), *arguments, **options)
+
+    return method
+
+
+def _of_the_file(name: str) -> Any:
+    return property(lambda self: getattr(self._file, name), lambda self, value: setattr(self._file, name, value))
 
 
 class Campaign:
@@ -93,21 +100,8 @@ class Campaign:
     def path(self) -> Path:
         return self._file.path
 
-    @property
-    def clock(self) -> Callable[[], datetime]:
-        return self._file.clock
-
-    @clock.setter
-    def clock(self, clock: Callable[[], datetime]) -> None:
-        self._file.clock = clock
-
-    @property
-    def random(self) -> Random:
-        return self._file.random
-
-    @random.setter
-    def random(self, random: Random) -> None:
-        self._file.random = random
+    clock: Callable[[], datetime] = _of_the_file("clock")
+    random: Random = _of_the_file("random")
 
     def last_id(self) -> int:
         """Grows with every write by any process. It counts secrets too, so never show it to players."""
@@ -162,52 +156,21 @@ class Campaign:
     move_prep = _logs(prep.move)
     drop_prep = _logs(prep.drop)
 
-    def list_prep(self) -> list[Prepared]:
-        return list(self._file.history().now.prep.values())
-
-    def state(
-        self, *, at: Id | None = None, session: int | None = None, character: str | None = None, players: bool = False
-    ) -> State:
-        return self._file.view(players).state(at=at, session=session, character=character)
-
-    def diff(
-        self, start: str | int, end: str | int = "last", *, players: bool = False
-    ) -> list[tuple[Character, tuple[Change, ...]]]:
-        return self._file.view(players).diff(start, end)
-
-    def log(
-        self, session: Sessions = None, character: str | None = None, *, last: int | None = None, players: bool = False
-    ) -> Iterator[Moment]:
-        return self._file.view(players).log(session, character, last=last)
-
-    def history(self, character: str, *, players: bool = False) -> list[Moment]:
-        return self._file.view(players).history(character)
-
-    def sessions(self, *, players: bool = False) -> list[Moment]:
-        return self._file.view(players).sessions()
-
-    def search(self, text: str, *, limit: int = 50, players: bool = False) -> list[Moment]:
-        return self._file.view(players).search(text, limit=limit)
-
-    def stats(self, session: int | None = None, character: str | None = None, *, players: bool = False) -> Statistics:
-        return self._file.view(players).stats(session, character)
-
-    def stats_by_session(self, character: str | None = None, *, players: bool = False) -> list[Figures]:
-        return self._file.view(players).stats_by_session(character)
+    state = _reads(View.state)
+    diff = _reads(View.diff)
+    log = _reads(View.log)
+    history = _reads(View.history)
+    sessions = _reads(View.sessions)
+    search = _reads(View.search)
+    stats = _reads(View.stats)
+    stats_by_session = _reads(View.stats_by_session)
+    odds = _reads(View.odds)
 
     def highlights(self, session: int | None = None, *, players: bool = False) -> list[Highlight]:
         return self._file.view(players).heading(session).highlights
 
-    def odds(
-        self,
-        character: str = PARTY,
-        trait: str | None = None,
-        difficulty: Number | None = None,
-        *,
-        players: bool = False,
-        **options: Any,
-    ) -> Chances:
-        return self._file.view(players).odds(character, trait, difficulty, **options)
+    def list_prep(self) -> list[Prepared]:
+        return list(self._file.history().now.prep.values())
 
     def opposed_odds(self, *sides: Any, **options: Any) -> dict[str, Any]:
         return self._file.view().opposed_odds(*sides, **options).brief()

@@ -2,7 +2,7 @@
 
 from wotcampaign.campaign.difficulties import call_label, parse_difficulty
 from wotcampaign.campaign.edits import Edits
-from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.events import Entry, Event, Telling, ids_in
 from wotcampaign.campaign.names import Names
 from wotcampaign.campaign.sheets import OpenCall, Sheets
 from wotcampaign.errors import CampaignError
@@ -11,6 +11,7 @@ from wotcampaign.text import listed, name_key
 
 class DifficultyCalled(Event):
     type = "call"
+    caption = "The call"
     amends = ("trait", "difficulty", "note")
     details = ("trait", "difficulty")
 
@@ -23,9 +24,6 @@ class DifficultyCalled(Event):
 
     def words(self) -> tuple[list[str], list[str]]:
         return list(filter(None, (self.note, self.note and self.trait))), []
-
-    def label(self, telling: Telling) -> str:
-        return "The call"
 
     def tell(self, telling: Telling) -> str:
         return call_label(telling.sheets, self.trait, self.difficulty)
@@ -40,12 +38,9 @@ class CallClosed(Event):
     type = "call_closed"
     amends = ("note",)
     ids = ("call",)
+    needs = ids_in("call")
 
     call: int
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return (self.call,)
 
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         sheets.calls = tuple(call for call in sheets.calls if call.origin != self.call)

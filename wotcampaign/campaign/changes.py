@@ -6,10 +6,11 @@ from typing import NamedTuple
 from wotcampaign import limits
 from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.sheets import Character
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import check_name, name_key, parse_number, quoted
 
 REMOVE = "none"
+START_AGAIN = Remedy("log it afresh, strike it out first", "void ID")
 
 
 class Said(NamedTuple):
@@ -44,7 +45,7 @@ def parse_change(text: str, example: str) -> Said:
 def amended_change(name: str, values: tuple[str, ...]) -> str:
     """The one change among `values`, which may leave out the name that it had: `-=4`."""
     if len(values) != 1:
-        raise CampaignError("That event holds one change.", "Void it, and log the right ones.")
+        raise CampaignError("That event holds one change.", START_AGAIN)
     [value] = values
     return value if value.strip("+-=").count("=") else name + (value if "=" in value else f"={value}")
 

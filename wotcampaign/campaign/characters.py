@@ -51,12 +51,8 @@ class CharacterAdded(Event):
     def tell(self, telling: Telling) -> str:
         if self.veiled:
             return f"{self.concerns(telling)}, an NPC"
-        traits = ", ".join(
-            [
-                *(f"{trait} {rating_label(rating)}" for trait, rating in self.traits),
-                *(f"{pool.name} {pool.level}" for pool in self.pools),
-            ]
-        )
+        rated = (f"{trait} {rating_label(rating)}" for trait, rating in self.traits)
+        traits = ", ".join([*rated, *(f"{pool.name} {pool.level}" for pool in self.pools)])
         role = " as an NPC" if self.npc else f", played by {self.player}" if self.player else ""
         return f"{self.name} joins{role}{': ' + traits if traits else ''}"
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import ClassVar, Literal
 
 from wotcampaign.campaign.edits import Edits
-from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.events import Entry, Event, Telling, ids_in
 from wotcampaign.campaign.names import Names
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import OpenThread, Sheets
@@ -17,17 +17,10 @@ Answer = Literal["yes", "no"]
 class Consequence(Event):
     amends: ClassVar[tuple[str, ...]] = ("text",)
     ids = ("roll",)
+    needs = answers = ids_in("roll")
 
     text: str
     roll: int | None = None
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return () if self.roll is None else (self.roll,)
-
-    @property
-    def answers(self) -> tuple[int, ...]:
-        return self.needs
 
     def concerns(self, telling: Telling) -> str | None:
         roll = self.roll and telling.find(self.roll).event
@@ -79,14 +72,12 @@ class ThreadOpened(Consequence):
 
 class ThreadResolved(Event):
     type = "thread_resolved"
+    caption = "A thread is tied off"
     amends = ("note",)
     ids = ("thread",)
+    needs = ids_in("thread")
 
     thread: int
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return (self.thread,)
 
     @property
     def fact(self) -> Hashable:
@@ -94,9 +85,6 @@ class ThreadResolved(Event):
 
     def apply(self, sheets: Sheets, entry: Entry) -> str | None:
         return None if sheets.threads.pop(self.thread, None) else "its thread is not open"
-
-    def label(self, telling: Telling) -> str:
-        return "A thread is tied off"
 
     def tell(self, telling: Telling) -> str:
         return str(vars(telling.find(self.thread).event)["text"])

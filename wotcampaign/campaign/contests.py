@@ -1,14 +1,16 @@
 """Two rolls set against each other: the higher total wins, and a tie changes nothing."""
 
-from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.events import Entry, Event, Telling, ids_in
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Sheets
 
 
 class Contest(Event):
     type = "contest"
+    caption = "Contest"
     amends = ("note",)
     ids = ("rolls",)
+    needs = answers = ids_in("rolls")
 
     rolls: tuple[int, int]
 
@@ -16,19 +18,8 @@ class Contest(Event):
     def bears_on_sheets(self) -> bool:
         return False
 
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return self.rolls
-
-    @property
-    def answers(self) -> tuple[int, ...]:
-        return self.rolls
-
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         pass
-
-    def label(self, telling: Telling) -> str:
-        return "Contest"
 
     def tell(self, telling: Telling) -> str:
         sides = [roll for origin in self.rolls if isinstance(roll := telling.find(origin).event, Roll)]
@@ -37,8 +28,5 @@ class Contest(Event):
             return f"{one} against {other}"
         if first == second:
             return f"{one} and {other} tie at {first}: nothing changes"
-        return (
-            f"{one} beats {other}, {first} to {second}"
-            if first > second
-            else f"{other} beats {one}, {second} to {first}"
-        )
+        winner, loser = (one, other) if first > second else (other, one)
+        return f"{winner} beats {loser}, {max(first, second)} to {min(first, second)}"

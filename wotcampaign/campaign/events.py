@@ -4,10 +4,12 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta, timezone
 from functools import cache
+from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from wotcampaign.campaign.changes import START_AGAIN
 from wotcampaign.campaign.edits import WORDING, Edits
 from wotcampaign.campaign.facts import Change
 from wotcampaign.campaign.names import Names
@@ -34,6 +36,7 @@ class Event(BaseModel):
     amends: ClassVar[tuple[str, ...]]  # the Edits that it takes; its first WORDING is what --text means
     ids: ClassVar[tuple[str, ...]] = ()  # the fields that hold other events' ids, which players are not handed
     details: ClassVar[tuple[str, ...]] = ("changes",)  # what its JSON gives: fields, or the changes to a sheet
+    caption: ClassVar[str] = ""  # what goes before its words: "The call"
     opens_session: ClassVar[bool] = False
     can_be_secret: ClassVar[bool] = True
     bears_on_rolls: ClassVar[bool] = False
@@ -115,7 +118,7 @@ class Event(BaseModel):
         return None if (who := telling.entry.subject) is None else telling.now.characters[who].name
 
     def label(self, telling: "Telling") -> str:
-        return ""
+        return self.caption
 
     def amended(self, edits: Edits, names: Names) -> "Event":
         # --text means whatever words the event has, and so does --note where it has no note.
@@ -126,6 +129,12 @@ class Event(BaseModel):
             message = f'That is a "{self.type.replace("_", " ")}" event, which has no {listed(wrong)} to amend.'
             raise CampaignError(message, Remedy("check its id", "log"))
         return self.amend(edits, names).but(**{name: WORDING[name](given[name]) for name in given if name in WORDING})
+
+    def in_place_of(self, old: "Event") -> Self:
+        """For an amendment that makes the decision again."""
+        if self.type != old.type:
+            raise CampaignError("That event cannot become another kind.", START_AGAIN)
+        return self.but(note=old.note, starred=old.starred)
 
     def but(self, **changes: object) -> Self:
         # Not model_copy, which takes three times as long: players are handed a copy of every roll.
@@ -177,6 +186,12 @@ class Telling(NamedTuple):
     now: Sheets
     find: Callable[[int], Entry]
     changes: tuple[Change, ...]  # to its subject's sheet
+
+
+def ids_in(field: str) -> Any:
+    """For `needs` and `answers`: a field that holds no id, one or several."""
+    get = attrgetter(field)
+    return property(lambda event: () if (ids := get(event)) is None else ids if type(ids) is tuple else (ids,))
 
 
 def local_time(at: str, utc_offset: int) -> datetime:

@@ -27,11 +27,9 @@ class _RuleChanged(Event):
     amends = ("values", "note")
     can_be_secret = False
 
-    def _retyped(self, key: str, edits: Edits, names: Names) -> Event:
-        new = set_rule(names.sheets, amended_change(key, edits.values)) if edits.values else self
-        if new.type != self.type:
-            raise CampaignError("That event cannot become another kind.", "Void it, and log the right one.")
-        return new.but(note=self.note, starred=self.starred)
+    def amend(self, edits: Edits, names: Names) -> Event:
+        key = vars(self).get("rule") or vars(self)["name"]
+        return set_rule(names.sheets, amended_change(key, edits.values)).in_place_of(self) if edits.values else self
 
 
 class HouseRuleSet(_RuleChanged):
@@ -50,9 +48,6 @@ class HouseRuleSet(_RuleChanged):
 
     def tell(self, telling: Telling) -> str:
         return f"House rule: {self.rule}={rule_label(self.value)}"
-
-    def amend(self, edits: Edits, names: Names) -> Event:
-        return self._retyped(self.rule, edits, names)
 
 
 class DifficultyNamed(_RuleChanged):
@@ -76,9 +71,6 @@ class DifficultyNamed(_RuleChanged):
         if self.difficulty is None:
             return f"{self.name} no longer names a difficulty"
         return f"{self.name} now means difficulty {self.difficulty}"
-
-    def amend(self, edits: Edits, names: Names) -> Event:
-        return self._retyped(self.name, edits, names)
 
 
 def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:

@@ -23,6 +23,7 @@ class NoteWritten(Event):
 
 class SceneSet(Event):
     type = "scene"
+    caption = "Scene"
     amends = ("title", "note")
 
     title: str
@@ -30,9 +31,6 @@ class SceneSet(Event):
     def apply(self, sheets: Sheets, entry: Entry) -> None:
         sheets.scene = self.title
         sheets.close_calls(entry.secret)
-
-    def label(self, telling: Telling) -> str:
-        return "Scene"
 
     def tell(self, telling: Telling) -> str:
         return self.title

@@ -58,6 +58,7 @@ class LineTaken(_OfALine):
 
 class LineMoved(_OfALine):
     type = "line_moved"
+    caption = "Moved in the prep"
     ids = ("line", "before")
 
     before: int | None = None  # None is the end
@@ -67,6 +68,3 @@ class LineMoved(_OfALine):
             lines = list(sheets.prep.values())
             lines.insert(list(sheets.prep).index(self.before) if self.before in sheets.prep else len(lines), line)
             sheets.number_prep(lines)
-
-    def label(self, telling: Telling) -> str:
-        return "Moved in the prep"

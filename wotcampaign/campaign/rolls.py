@@ -6,7 +6,7 @@ from wotcampaign.campaign.changes import REMOVE
 from wotcampaign.campaign.difficulties import parse_difficulty
 from wotcampaign.campaign.edits import Edits
 from wotcampaign.campaign.effects import parse_effect
-from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.events import Entry, Event, Telling, ids_in
 from wotcampaign.campaign.names import Names, find_character, matches, pick
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.sheets import Character, Sheets, WalkOn
@@ -18,23 +18,14 @@ from wotcampaign.rules.resolution import Source, Throw, resolve
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import check_name, check_note, check_text, name_key
 
+_STANCE = {"character", "trait", "rating", "regrade"}  # the edits that have the sheet read again
+
 
 class Roll(Event):
     type = "roll"
-    amends = (
-        "character",
-        "npc",
-        "trait",
-        "difficulty",
-        "dice",
-        "mod",
-        "rating",
-        "outcome",
-        "reason",
-        "regrade",
-        "note",
-    )
+    amends = (*_STANCE, "mod", "difficulty", "dice", "outcome", "reason", "npc", "note")
     ids = ("character", "call", "uses", "escapes")
+    needs, answers = ids_in("character"), ids_in("call")
 
     # Who rolled, and what they brought: see Stance.
     character: int | None = None
@@ -71,14 +62,6 @@ class Roll(Event):
     @property
     def bears_on_sheets(self) -> bool:
         return self.arrives or self.npc is not None
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return () if self.character is None else (self.character,)
-
-    @property
-    def answers(self) -> tuple[int, ...]:
-        return () if self.call is None else (self.call,)
 
     @property
     def modifier(self) -> int:
@@ -163,7 +146,7 @@ class Roll(Event):
             own = Modifier(*parse_effect(sheets.ruleset, edits.mod))
         if edits.npc is not None and edits.character is None:
             raise CampaignError("Whose roll was it?", Remedy("say so", "--character NAME"))
-        if own.steps == self.stance.own.steps and {"character", "trait", "rating", "regrade"}.isdisjoint(edits.given()):
+        if own.steps == self.stance.own.steps and _STANCE.isdisjoint(edits.given()):
             return self.stance.with_own(own)
         who: Character | str
         if edits.character is None:

@@ -6,22 +6,18 @@ from typing import ClassVar
 
 from wotcampaign.campaign.changes import amended_change
 from wotcampaign.campaign.edits import Edits
-from wotcampaign.campaign.events import Entry, Event, Telling
+from wotcampaign.campaign.events import Entry, Event, Telling, ids_in
 from wotcampaign.campaign.names import Names, find_character
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.errors import CampaignError
 from wotcampaign.text import name_key
 
 
 class SheetChanged(Event):
     in_the_story: ClassVar[bool] = False  # players hear of it even when it happens to an NPC
     ids = ("character",)
+    needs = ids_in("character")
 
     character: int
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        return (self.character,)
 
     @property
     def fact(self) -> Hashable:
@@ -65,7 +61,4 @@ class ValueChanged(SheetChanged):
         if edits.values is None:
             return moved
         text = amended_change(self.name, edits.values)
-        new = self.retyped(names, names.sheets.characters[moved.character], text, edits.new)
-        if new.type != self.type:
-            raise CampaignError("That event cannot become another kind.", "Void it, and log the right one.")
-        return new.but(note=self.note, starred=self.starred)
+        return self.retyped(names, names.sheets.characters[moved.character], text, edits.new).in_place_of(self)
