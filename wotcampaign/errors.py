@@ -9,6 +9,11 @@ class Remedy(NamedTuple):
     purpose: str  # follows "To": "carry on"
     words: str  # a whole command, or an option to add to the one that failed; CAPITALS are for the GM to fill in
     ready: bool = False  # it logs something and lacks nothing, so one tap can do it
+    openings: tuple[str, ...] = ()  # the starts of lines that lack only the GM's words
+
+    @classmethod
+    def to_finish(cls, purpose: str, *openings: str) -> "Remedy":
+        return cls(purpose, ", or ".join(f"{opening} TEXT" for opening in openings), openings=openings)
 
     @property
     def is_option(self) -> bool:
@@ -20,7 +25,11 @@ class Remedy(NamedTuple):
         return f"To {self.purpose}: {program} {self.words}" if program else f"To {self.purpose}: {self.words}"
 
 
-Advice = str | Remedy  # a plain sentence names no command and no option
+class Syntax(str):
+    """A sentence on how to type something, which a form has no use for."""
+
+
+Advice = str | Remedy  # a plain sentence is true in every front end
 
 
 class CampaignError(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from wotcampaign import limits
-from wotcampaign.errors import CampaignError
+from wotcampaign.errors import CampaignError, Syntax
 
 # Only the accents of alphabets go: in other scripts a mark makes a different letter.
 _PLAIN = {
@@ -46,7 +46,7 @@ def check_text(text: str, what: str, limit: int = limits.TEXT) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise CampaignError(f"The {what} is not valid text.", "Set your terminal to UTF-8.") from None
+        raise CampaignError(f"The {what} is not valid text.", Syntax("Set your terminal to UTF-8.")) from None
     return text.strip()
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from wotcampaign import CampaignError
+
 TROLLOCS = "character add Trolloc Sword=14 Health=8/8 --npc --count 4"
 
 
@@ -49,6 +51,22 @@ def test_a_new_sheet_takes_pools(wot, mist, given, told):
 @pytest.mark.parametrize("given", ["Health=11/10", "--count 0", "--count 101", "Health=a/b"])
 def test_a_new_sheet_that_cannot_be_is_refused(wot, mist, given):
     wot.fails(f"character add Tam {given}")
+
+
+def test_a_counter_of_any_name_can_start_a_sheet_and_be_amended(wot, mist):
+    assert "Tam joins: Bow 9, Luck 3" in wot("character add Tam Bow=9 --pool Luck=3")
+    wot("amend last --value Luck=4")
+    assert (levels(wot, "Luck"), wot.json("character show Tam")["traits"]) == ({"Tam": 4}, {"Bow": 9})
+
+
+def test_a_contests_odds_know_a_walk_on(wot, mist):
+    wot("roll Guard Climbing 20 --npc --rating 5 --dice 12345")
+    assert "Chances: Mara 88%, a tie 3.3%, Guard 8.3%." in wot("oppose mara climbing guard --odds")
+
+
+def test_an_arrival_cannot_be_secret(mist):
+    with pytest.raises(CampaignError, match="cannot be secret"):
+        mist.leave_session("Mara", secret=True)
 
 
 def test_a_walk_on_is_remembered_for_the_session(wot, mist):

@@ -138,7 +138,7 @@ def test_a_file_as_a_gm_writes_it(wot, mist, encoding):
     text = "# Friday\r\n\r\n- scene The café\r\n2. prep note The water runs red. \r\n* [ ] secret note José lies\r\n"
     Path("friday.txt").write_bytes(text.encode(encoding))
     wot("prep load friday.txt")
-    assert "3 lines of the file: in the prep already" in wot("prep load friday.txt")
+    assert "In the prep already: 3 lines" in wot("prep load friday.txt")
     assert listed(wot) == [(1, "scene The café"), (2, "note The water runs red."), (3, "secret note José lies")]
     Path("friday.txt").write_text("scene The inn")
     wot("prep load friday.txt --replace")

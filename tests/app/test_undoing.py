@@ -42,7 +42,12 @@ def test_each_says_what_it_did(mist):
     mist.note("At dawn")
     mist.void(5)
     replies = [step() for step in (mist.undo, mist.undo, mist.redo, mist.undo)]
-    assert [reply.heading for reply in replies] == ["Undid void, back to", "Undid note", "Redid note", "Undid note"]
+    assert [reply.heading for reply in replies] == [
+        "Undid striking out, back to",
+        "Undid note",
+        "Redid note",
+        "Undid note",
+    ]
     assert {reply.moment.text for reply in replies} == {"At dawn"}
 
 

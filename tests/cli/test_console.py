@@ -59,6 +59,7 @@ def test_an_evening_with_slips(console, mist):
     enter(console, "call climb 30", "Climbing vs 30")
     console.expect_exact("Call: Climbing vs 30")  # the status line
     enter(console, "mara 6521", "Error:", "Hint:")
+    enter(console, "#5 void", "is a comment, so nothing was logged")
     console.send("never mind\x03")
     ready(console)
     console.send("mara ste\t")

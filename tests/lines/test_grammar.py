@@ -63,9 +63,9 @@ def test_lines(table, line, expected):
 @pytest.mark.parametrize(
     ("line", "reading"),
     [
-        ("note the duke is the traitor secret", "--secret"),
-        ("note he is the traitor secret --session 1", "--secret"),
-        ("roll mara --note he lies secret --dice 65211", "--secret"),
+        ("note the duke is the traitor secret", "\n  secret note "),
+        ("note he is the traitor secret --session 1", "\n  secret note "),
+        ("roll mara --note he lies secret --dice 65211", "\n  secret roll mara"),
         ("oppose mara climb 65211 11111 jain 22222", "65211 and also 11111"),
         ("oppose mara climb +1 +2 jain", "oppose Mara Climbing +3 Jain"),
         ("odds 12 tough", '"tough" is no difficulty'),

@@ -4,7 +4,7 @@ import pytest
 
 from wotcampaign.campaign.narration import NoteWritten
 
-OTHER_MARKS = ["GM only: {}", "{} (GM only)", "hidden {}", "mark #{} as secret"]
+OTHER_MARKS = ["GM only: {}", "{} (GM only)", "hidden {}", "mark #{} as secret", "#{} secret"]
 
 
 @pytest.mark.parametrize(

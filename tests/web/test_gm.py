@@ -33,6 +33,17 @@ def test_the_line_logs_what_the_console_does_and_asks_with_buttons(live, mist):
     assert live.line("search the cook")["go"] == "story?find=the+cook"
 
 
+def test_a_result_that_asks_for_words_has_a_button_to_begin_each(serve, vale):
+    live = serve(vale)
+    mixed = live.line("bran body 11 33321")
+    assert (mixed["hint"], mixed["buttons"]) == (
+        "Bran’s could go either way.",
+        [{"label": "Yes but…", "fill": "yes but "}, {"label": "No but…", "fill": "no but "}],
+    )
+    assert live.line(mixed["buttons"][1]["fill"] + "the rope holds")["message"] == "No, but… the rope holds"
+    assert labels(live.line("bran body 11 11111")) == ["Cost…"]
+
+
 def test_no_line_reaches_a_file(live, mist, tmp_path, wot):
     wot("--help")  # as in `wot serve`, the shell's own commands have joined the groups
     (tmp_path / "x.csv").write_text("Name,Climbing\nTam,9\n")
@@ -84,6 +95,7 @@ def test_a_forms_hints_are_in_words_for_a_page(live, mist):
     curse = mist.set_conditions("Mara", "Cursed=-2").moment.id
     struck = live.gm("void", ids=str(curse))
     assert struck["hint"] == "Rolls already made stand. To grade one again, choose Edit under it, then “Grade again”."
+    assert struck["message"].startswith("Struck out: Mara gains")
     assert press(live, struck["buttons"][0])["message"].startswith("Restored: Mara gains")
     for action, fields in (("character set", {"changes": "Climbing"}), ("character pool", {"changes": "Luck=9/3"})):
         hint = live.do("GM", action, who="Mara", **fields).json()["hint"]

@@ -170,6 +170,7 @@ def contest_odds(
     mods: Sequence[Number] = (0, 0),
     rating: Rating | None = None,
 ) -> ContestOdds:
-    one = history.character(names.sheets, first)
-    other = history.character(names.sheets, second) if rating is None else check_name(second)
+    sheets = names.with_walk_ons().sheets
+    one = history.character(sheets, first)
+    other = history.character(sheets, second) if rating is None else check_name(second)
     return opponents(names, (one, other), (first_trait, second_trait), mods, rating)[1]

@@ -31,7 +31,7 @@ from wotcampaign.campaign.names import PARTY, Names, matches, spelled_out
 from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.traits import change_trait, starting_traits
-from wotcampaign.errors import Advice, CampaignError, Remedy
+from wotcampaign.errors import Advice, CampaignError, Remedy, Syntax
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import as_word, check_name, check_note, listed, name_key
 
@@ -189,7 +189,7 @@ def _change(
 ) -> Receipt:
     """One event for each character and each change, so that any of them can be corrected alone."""
     if not texts:
-        raise CampaignError("No change was given.", "Add one after the name, such as Health-=3.")
+        raise CampaignError("No change was given.", Syntax("Add one after the name, such as Health-=3."))
     characters, entries, advice = several(tx, who), [], list[Advice]()
     for character in characters:
         for text in texts:

@@ -69,10 +69,10 @@ def read_answer(yes: bool, no: bool) -> Answer | None:
 def invitation(roll: Roll, name: str | None) -> tuple[Advice, ...]:
     """What the rules now ask of the GM."""
     if earns_a_boon(roll):
-        return f"{name} earns something more.", Remedy("say what", "boon TEXT")
+        return f"{name} earns something more.", Remedy.to_finish("say what", "boon")
     if roll.omen == FIVE_ONES:
-        return f"{name} will pay for that.", Remedy("say how", "cost TEXT")
-    either = f"{name}’s could go either way.", Remedy("settle it", "yes but TEXT, or no but TEXT")
+        return f"{name} will pay for that.", Remedy.to_finish("say how", "cost")
+    either = f"{name}’s could go either way.", Remedy.to_finish("settle it", "yes but", "no but")
     return either if roll.outcome == "mixed" else ()
 
 
@@ -115,7 +115,7 @@ def _mixed_roll(tx: Transaction, event: ThreadOpened, entry: Entry | None) -> En
         if isinstance(each, ThreadOpened) and each.answer
     }
     entry = entry or _latest(tx, event.text, could_go_either_way, set(settled))
-    plain = Remedy("give a roll a plain cost", "cost TEXT")
+    plain = Remedy.to_finish("give a roll a plain cost", "cost")
     if entry is None:
         raise TooSoonError(f"No roll in session {tx.sheets.session} could go either way.", plain)
     if isinstance(entry.event, Roll) and not could_go_either_way(entry.event):

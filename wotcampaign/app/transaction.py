@@ -37,6 +37,7 @@ class Receipt(NamedTuple):
     advice: tuple[Advice, ...] = ()
     heading: str = ""  # what a correction did to the moments: "Undid", "Voided"
     odds: Chances | ContestOdds | None = None  # after a call or a contest
+    repeated: bool = False  # it is an earlier command's, whose key was sent again
 
     @property
     def moment(self) -> Moment:
@@ -160,7 +161,8 @@ class Transaction:
         if logged := self.history().story.log.keyed(key):
             then = self.history().at(logged[0])
             first = then.story.log.version(logged[0])
-            return Receipt([] if first.id != first.origin else then.told([first]), heading="Already logged")
+            moments = [] if first.id != first.origin else then.told([first])
+            return Receipt(moments, heading="Already logged", repeated=True)
         self.action.key = key
         try:
             return command()

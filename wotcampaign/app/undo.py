@@ -8,7 +8,7 @@ from wotcampaign.campaign.events import UNDONE
 from wotcampaign.errors import CampaignError
 from wotcampaign.text import counted
 
-_SAID = {"character": "change"}  # "Undid character" would sound as if someone were gone
+_SAID = {"character": "change", "void": "striking out"}  # "Undid character" would sound as if someone were gone
 
 
 @verb("undo")

@@ -8,7 +8,7 @@ from wotcampaign.campaign.facts import fact_label
 from wotcampaign.campaign.names import Names, held_names, refuse_lookalike
 from wotcampaign.campaign.sheet_changes import SheetChanged, ValueChanged
 from wotcampaign.campaign.sheets import Character, Item, Pool, Sheets
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.text import as_word, is_number, name_key, parse_number
 
 _USUAL = {"health": True, "hp": True, "xp": False, "coin": False}  # never skills; and whether each has a maximum
@@ -78,7 +78,8 @@ def change_pool(names: Names, character: Character, text: str, new: bool) -> Poo
     if ceiling is not None and not 0 <= (to or 0) <= ceiling:
         raise CampaignError(
             f"{said.name} cannot be {to or 0} out of {ceiling}.",
-            f"A pool runs from 0 to its maximum. Set both with {said.name}=VALUE/MAXIMUM.",
+            "A pool runs from 0 to its maximum.",
+            Syntax(f"Set both with {said.name}=VALUE/MAXIMUM."),
         )
     return PoolChanged(character=character.id, name=said.name, to=to, maximum=maximum)
 
@@ -153,7 +154,9 @@ def change_item(names: Names, character: Character, text: str, new: bool) -> Ite
         require_held(character, said, held, "item")
         name, quantity = character.items[name_key(said.name)]
         if amount + (0 if said.operator == "=" else quantity) < 0:
-            raise CampaignError(f"{character.name} has only {quantity} {name}.", f"Take them all with {name}=0.")
+            raise CampaignError(
+                f"{character.name} has only {quantity} {name}.", Syntax(f"Take them all with {name}=0.")
+            )
     elif not new:
         refuse_lookalike(said.name, held, "item")
     if said.operator == "=":

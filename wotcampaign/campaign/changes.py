@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wotcampaign import limits
 from wotcampaign.campaign.names import unknown
 from wotcampaign.campaign.sheets import Character
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.text import check_name, name_key, parse_number, quoted
 
 REMOVE = "none"
@@ -36,7 +36,7 @@ def parse_change(text: str, example: str) -> Said:
     name, equals, value = text.partition("=")
     if not equals or not value.strip():
         raise CampaignError(
-            f"{quoted(text)} gives no value.", f"Type it like {example}. Put quotes around a name with spaces."
+            f"{quoted(text)} gives no value.", Syntax(f"Type it like {example}. Put quotes around a name with spaces.")
         )
     sign = name[-1:] if name.endswith(("+", "-")) else ""
     return Said(check_name(name.removesuffix(sign)), sign + "=", value.strip())
@@ -52,5 +52,7 @@ def amended_change(name: str, values: tuple[str, ...]) -> str:
 
 def require_held(character: Character, said: Said, names: Collection[str], what: str) -> None:
     if name_key(said.name) not in map(name_key, names):
-        choices = unknown(said.name, names, what, f"Name it in full, or give it a value first: {said.name}=VALUE")
+        choices = unknown(
+            said.name, names, what, Syntax(f"Name it in full, or give it a value first: {said.name}=VALUE")
+        )
         raise CampaignError(f"{character.name} has no {what} {quoted(said.name)}.", *choices.advice)

@@ -10,7 +10,7 @@ from wotcampaign.campaign.names import PARTY, Names
 from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.sheets import Character, Pool, Sheets, Trait
 from wotcampaign.campaign.traits import starting_traits
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.rules.ruleset import Rating, rating_label
 from wotcampaign.text import as_word, check_name, name_key, quoted
 
@@ -144,7 +144,8 @@ def check_character_name(name: str, others: Iterable[Character]) -> str:
     if name_key(name) == PARTY or "=" in name:
         raise CampaignError(
             f"A character cannot be named {quoted(name)}.",
-            f'"{PARTY}" means everyone at the table, and "=" sets a trait. The name comes first: Mara Climbing=12.',
+            f'"{PARTY}" means everyone at the table, and "=" sets a trait.',
+            Syntax("The name comes first: Mara Climbing=12."),
         )
     for other in others:
         if name_key(other.name) == name_key(name):

@@ -9,7 +9,7 @@ from wotcampaign.campaign.events import Entry, Telling
 from wotcampaign.campaign.names import Names, pick
 from wotcampaign.campaign.sheet_changes import SheetChanged, ValueChanged
 from wotcampaign.campaign.sheets import Character, Condition, Sheets
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.text import as_word, name_key
 
 
@@ -72,7 +72,9 @@ def change_condition(names: Names, character: Character, text: str, trait: str |
         name = pick(said.name, standing, f"condition on {character.name} called", see)
         return ConditionLifted(character=character.id, name=name)
     if name_key(said.name) in character.conditions:
-        raise CampaignError(f"{character.name} already has {said.name}.", f"Lift it first with {said.name}={REMOVE}.")
+        raise CampaignError(
+            f"{character.name} already has {said.name}.", Syntax(f"Lift it first with {said.name}={REMOVE}.")
+        )
     sign = -1 if said.operator == "-=" else 1
     modifier, steps = (sign * amount for amount in parse_effect(names.sheets.ruleset, said.value))
     trait = names.trait(trait, character) if trait else None

@@ -9,7 +9,7 @@ from wotcampaign.campaign.edits import Edits
 from wotcampaign.campaign.events import Entry, Event, Telling
 from wotcampaign.campaign.names import Names, near, unknown
 from wotcampaign.campaign.sheets import Sheets
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.text import as_word, check_name, is_number, listed, name_key, parse_number, quoted
 
 _CHOICES = {"ties": ("succeed", "fail"), "omens": ("mark", "decide", "off")}
@@ -79,7 +79,8 @@ def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:
     rule, value, rules = name_key(name).replace("-", "_"), name_key(value), sheets.ruleset.house_rules
     if not equals:
         raise CampaignError(
-            f"{quoted(setting)} sets nothing.", 'Type KEY=VALUE, such as idle_hours=12, Daunting=35 or "Very hard=40".'
+            f"{quoted(setting)} sets nothing.",
+            Syntax('Type KEY=VALUE, such as idle_hours=12, Daunting=35 or "Very hard=40".'),
         )
     if rule in rules:
         return HouseRuleSet(rule=rule, value=_rule_value(sheets, rule, value))
@@ -94,7 +95,7 @@ def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:
         or (rule in ("crit", *sheets.ruleset.outcomes) and value != REMOVE)
         or not (is_number(number) or value == "none")
     ):
-        raise unknown(name, rules, "house rule", "A named difficulty takes a number: Daunting=35.")
+        raise unknown(name, rules, "house rule", Syntax("A named difficulty takes a number: Daunting=35."))
     name = check_name(name, "difficulty's name")
     if is_number(rule.removeprefix("t")) or name_key(name) in sheets.trait_names():
         raise CampaignError(f"{quoted(name)} already means a number or a trait.", "Choose another name.")
@@ -115,7 +116,8 @@ def _rule_value(sheets: Sheets, rule: str, value: str) -> int | str | tuple[int,
         floors = [parse_number(floor, "margin", limits.RATING) for floor in value.replace(",", " ").split()]
         bands, usual = tuple(filter(None, floors)), sheets.ruleset.house.bands
         if [floor > 0 for floor in bands] != [floor > 0 for floor in usual] or any(a <= b for a, b in pairwise(floors)):
-            raise CampaignError(f"{quoted(value)} are no bands.", f"Give {MEANINGS[rule]}: bands={rule_label(usual)}.")
+            example = Syntax(f"The usual is bands={rule_label(usual)}.")
+            raise CampaignError(f"{quoted(value)} are no bands.", f"Give {MEANINGS[rule]}.", example)
         return bands
     if rule == "idle_hours":
         hours = parse_number(value, "number of hours", limits.SESSION)

@@ -9,7 +9,7 @@ from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.names import Names, refuse_lookalike, unknown
 from wotcampaign.campaign.sheet_changes import ValueChanged
 from wotcampaign.campaign.sheets import Character, Sheets, Trait
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import name_key, quoted
 
@@ -60,7 +60,7 @@ def starting_traits(
         key = name_key(said.name)
         if said.operator != "=" or key in given:
             raise CampaignError(
-                f"{quoted(text)} cannot start a sheet.", f"Give {said.name} once, as {said.name}=RATING."
+                f"{quoted(text)} cannot start a sheet.", Syntax(f"Give {said.name} once, as {said.name}=RATING.")
             )
         given.add(key)
         if said.removes:

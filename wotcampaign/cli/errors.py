@@ -41,7 +41,7 @@ def _explained(error: Exception) -> tuple[str, tuple[Advice, ...]]:
         if isinstance(error, click.NoSuchOption) and (advice := _misplaced(error.option_name)):
             return f"No such option here: {error.option_name}", (advice, see)
         if "unexpected extra argument" in error.format_message():  # click has no class for it
-            return error.format_message(), ("Put a name that has spaces in double quotes.", see)
+            return error.format_message(), ("If that is part of a name, put the whole name in double quotes.", see)
         return error.format_message(), (see,)
     if isinstance(error, OSError):
         message = f"{error.strerror or error}: {error.filename or 'the output'}."

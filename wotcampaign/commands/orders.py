@@ -128,7 +128,7 @@ class Order(NamedTuple):
 
     def line(self, program: str = "") -> str:
         """As it would be typed: in the console, or in a shell after `program`."""
-        positional, flags = self._parts(skip="as_json")
+        positional, flags = self._parts("as_json", "" if program else "secret")
         if program:
             dashed = any(word.startswith("-") and not word[1:2].isdigit() for word in positional)
             words = [*flags, "--", *positional] if dashed else [*positional, *flags]
@@ -145,12 +145,13 @@ class Order(NamedTuple):
                 word.option in options_of(self.command.params) for word in split(text)
             )
             typed[-1] = text if bare else as_word(text, always=True)
-        return " ".join([*([] if self.name == "do" else [self.name]), *typed, *map(as_word, flags)])
+        lead = ["secret"] * bool(self.params.get("secret")) + [self.name] * (self.name != "do")
+        return " ".join([*lead, *typed, *map(as_word, flags)])
 
-    def _parts(self, skip: str = "") -> tuple[list[str], list[str]]:
+    def _parts(self, *skip: str) -> tuple[list[str], list[str]]:
         positional, flags = list[str](), list[str]()
         for param in self.command.params:
-            value = None if param.name == skip else self.params.get(str(param.name))
+            value = None if param.name in skip else self.params.get(str(param.name))
             values = [str(each) for each in (value if isinstance(value, tuple | list) else [value]) if each is not None]
             if isinstance(param, click.Argument):
                 positional += [" ".join(values)] if isinstance(param.type, Prose) and values else values

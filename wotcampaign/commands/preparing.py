@@ -61,11 +61,11 @@ def load(tx: Transaction, text: str, replace: bool = False, secret: bool = False
             except CampaignError as error:
                 ways = [reading.order.line() for reading in error.readings] if isinstance(error, QuestionError) else []
                 advice = ["\n  ".join(["Write one of these in its place:", *ways])] if ways else error.advice
-                message = f"Line {number} ({line[:60]}): {error.message} Nothing of the file was kept."
+                message = f"Line {number} ({line[:60]}): {error.message} None of the lines was kept."
                 raise CampaignError(message, *advice) from None
     if not kept and not skipped:
-        raise CampaignError("The file has no line to prepare.", "Write one to a line, as you would in the console.")
-    again = (f"{counted(skipped, 'line')} of the file: in the prep already.", Remedy("start afresh", "--replace"))
+        raise CampaignError("There is no line to prepare.", "Write one to a line, as you would in the console.")
+    again = (f"In the prep already: {counted(skipped, 'line')}.", Remedy("start afresh", "--replace"))
     return prep.keep(tx, kept)._replace(advice=again if skipped else ())
 
 

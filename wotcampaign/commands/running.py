@@ -41,7 +41,8 @@ def carry_out(file: CampaignFile, order: Order, key: str | None = None) -> Recei
     try:
         with file.transaction() as tx:
             receipt = tx.once(key, lambda: run(tx, order))
-            return receipt.advised(*_secrets_named(tx, receipt.moments), *_untold(tx, receipt))
+            news = receipt.moments if not receipt.heading or order.name == "reveal" else []
+            return receipt.advised(*_secrets_named(tx, receipt.moments), *_untold(tx, news))
     except DoubtError as doubt:
         return carry_out(file, settle(file, order, doubt), key)
 
@@ -83,9 +84,9 @@ def _secrets_named(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
                     return
 
 
-def _untold(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
+def _untold(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
     """An NPC's sheet is hidden with no mark. Say so when it is new, and when a change may be meant for the story."""
-    for moment in (moment for moment in receipt.moments if not moment.secret and receipt.heading in ("", "Revealed")):
+    for moment in (moment for moment in moments if not moment.secret):
         event = moment.event
         if isinstance(event, CharacterAdded) and event.npc:
             yield "Players see an NPC's rolls, but never their sheet or its changes."

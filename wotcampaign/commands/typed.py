@@ -35,7 +35,7 @@ def arguments(root: click.Group, line: str, cast: Cast) -> list[str]:
     """Empty for a blank line or a comment. A line that starts with no command is for `do`."""
     if len(line) > limits.LINE:
         raise CampaignError(f"The line has {len(line):,} characters.", f"Keep it within {limits.LINE:,}.")
-    if re.match(r"\s*#(?!secret|private|hidden|gm\b)", line, re.IGNORECASE):
+    if re.match(r"\s*#(?!secret|private|hidden|gm\b)", line, re.IGNORECASE) and not _ids_to_hide(line):
         return []
     when, _, words = take_options(split(line), [param for param in root.params if param.name == "when"])
     if not words:
@@ -95,9 +95,8 @@ def table_words(line: str) -> tuple[list[str], str] | None:
 
 def as_a_command(line: str, cast: Cast) -> tuple[str, str, Order] | None:
     """First words that may stand for a command that logs: those words, its own, and what the line would then be."""
-    marked = find_mark(re.sub(" (?:is|as) ", " ", line))
-    if marked and (ids := _ONLY_IDS.fullmatch(marked.rest)):  # `secret 7`, `7 (GM only)`, `mark 7 as secret`
-        order = Order.of(LOGGING, ["hide", *ids[1].replace(",", " ").split()])
+    if ids := _ids_to_hide(line):
+        order = Order.of(LOGGING, ["hide", *ids])
         return order and (line, order.line(), order)
     mark, line = leading_mark(line.strip())
     first, _, rest = line.partition(" ")
@@ -110,6 +109,12 @@ def as_a_command(line: str, cast: Cast) -> tuple[str, str, Order] | None:
             if order := Order.of(LOGGING, arguments(LOGGING, mark + name + line[len(typed) :], cast)):
                 return typed, order.name if order.name.startswith(name) else name, order
     return None
+
+
+def _ids_to_hide(line: str) -> list[str]:
+    """`secret 7`, `#7 (GM only)`, `mark 7 as secret`."""
+    marked = find_mark(re.sub(" (?:is|as) ", " ", line))
+    return ids[1].replace(",", " ").split() if marked and (ids := _ONLY_IDS.fullmatch(marked.rest)) else []
 
 
 def _like(word: str) -> list[str]:

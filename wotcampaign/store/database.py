@@ -10,12 +10,12 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any, Self
 
-from wotcampaign.errors import Advice, CampaignError, Remedy
+from wotcampaign.errors import Advice, CampaignError, Remedy, Syntax
 
 APPLICATION_ID = 0x576F5435  # "WoT5"
 FORMAT = 2
 PATIENCE = 15.0  # seconds to wait for another process's write
-UPGRADE = "Upgrade wotcampaign. Until then, log --raw and export still work."
+UPGRADE = "Upgrade wotcampaign.", Syntax("Until then, log --raw and export still work.")
 SALVAGE = (
     "Keep this file, and go back to a backup if you have a recent one.",
     Remedy("get out what can be read", "export -o log.jsonl"),
@@ -75,7 +75,7 @@ class Database:
 
     def require_known_format(self) -> None:
         if not 0 < self.format <= FORMAT:
-            raise CampaignError(f"{self.path} has format {self.format}, newer than this program's {FORMAT}.", UPGRADE)
+            raise CampaignError(f"{self.path} has format {self.format}, newer than this program's {FORMAT}.", *UPGRADE)
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         """Fetch everything at once, because an unfinished read would block other processes' commits."""

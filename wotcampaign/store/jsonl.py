@@ -69,7 +69,7 @@ def _read(lines: Iterable[str], header: dict[str, Any]) -> Iterator[Row]:
             if not header:
                 header |= fields
                 if int(fields.get("format", FORMAT)) > FORMAT:
-                    raise CampaignError(f"The log has format {fields['format']}, newer than this program's.", UPGRADE)
+                    raise CampaignError(f"The log has format {fields['format']}, newer than this program's.", *UPGRADE)
             fields["data"] = to_json(fields["data"]).decode()
             yield adapter.validate_python({name: fields[name] for name in Row._fields})
         except (ValueError, TypeError, KeyError, OverflowError) as error:

@@ -80,7 +80,7 @@ def parse(rows: Sequence[Any]) -> Iterator[Entry]:
 
 
 def _unknown(id: int, type: str) -> CampaignError:
-    return CampaignError(f"Event #{id} is a {quoted(type)}, which this version does not know.", UPGRADE)
+    return CampaignError(f"Event #{id} is a {quoted(type)}, which this version does not know.", *UPGRADE)
 
 
 class Log:

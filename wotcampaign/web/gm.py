@@ -51,7 +51,7 @@ def act(file: CampaignFile, name: str, key: str, fields: Fields) -> Reply:
         elif secret and order.name.startswith(("session", "rules")):
             return _cannot_be_secret(order)
         receipt = carry_out(file, order, key)
-        if receipt.heading == "Revealed":
+        if order.name == "reveal":
             return revealed(receipt, file.history().now.session)
         return _with_next_step(done(receipt, order), order)
     except CampaignError as error:
@@ -91,7 +91,6 @@ def _load_prep(file: CampaignFile, key: str, fields: Fields, secret: bool) -> Re
         with file.transaction() as tx:
             return done(tx.once(key, lambda: preparing.load(tx, lines, secret=secret)))
     except CampaignError as error:
-        error.message = error.message.replace(" of the file", "")
         return failed(error, typed=True)
 
 

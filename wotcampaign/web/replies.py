@@ -1,6 +1,5 @@
 """What a form is told: a line or two in words for a page, and a button for each way forward."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from wotcampaign.campaign.telling import Moment
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Logs, Order, find_command
 from wotcampaign.commands.running import QuestionError
-from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError
+from wotcampaign.errors import Advice, CampaignError, Remedy, Syntax, UsageError
 from wotcampaign.lines.words import options_of, split
 from wotcampaign.rules.odds import percent
 from wotcampaign.text import counted, listed, visible
@@ -27,7 +26,7 @@ _ON_A_PAGE = {
     "character set": "A sheet is changed with its Edit button.",
     "character pool": "A pool is changed with its sheet's Edit button.",
     "prep edit": "The line can be changed under Prep.",
-    "void ": "Or strike them out first, under Story.",
+    "void ": "Striking out is done under Story.",
     "--rating": "Give a rating for this roll.",
     "--npc": "For someone with no sheet, choose “Someone else”.",
     "--reason": "Fill in “Why”.",
@@ -38,8 +37,6 @@ _FOR_A_LINE = {start: words for start, words in _ON_A_PAGE.items() if start.star
     "--rating": "To give a rating for this roll, end the line like “rating 8”.",
     "--npc": "For someone with no sheet, open “Log any roll” and choose “Someone else”.",
 }
-_SYNTAX = re.compile(r"\S=|\bquotes\b|\s--\w|\bterminal\b")
-_OPENINGS = {"yes but TEXT, or: no but TEXT": ("yes but", "no but"), "boon TEXT": ("boon",), "cost TEXT": ("cost",)}
 
 
 class Reply(NamedTuple):
@@ -58,12 +55,13 @@ def done(receipt: Receipt, order: Order | None = None) -> Reply:
     hint = sentences(receipt.advice)
     buttons = list(_remedies(receipt.advice, None))
     ids = [str(moment.id) for moment in receipt.moments]
-    if receipt.heading == "Voided":
-        buttons.append(button("Restore", "restore", {"ids": ids}, aside=True))
-    elif receipt.heading == "Already logged" and order and order.params.get("secret") and ids:
-        if not receipt.moment.secret:
+    if receipt.repeated:
+        if order and order.params.get("secret") and ids and not receipt.moment.secret:
             hint = "It had landed before Secret was on, so the players have seen it."
             buttons.append(button("Make it secret", "hide", {"ids": ids}, aside=True))
+    elif order and order.name == "void":
+        receipt = receipt._replace(heading="Struck out")
+        buttons.append(button("Restore", "restore", {"ids": ids}, aside=True))
     elif isinstance(odds := receipt.odds, ContestOdds):
         hint += f" Chances: {odds.first} {percent(odds.wins, odds.out_of)},"
         hint += f" {odds.second} {percent(odds.losses, odds.out_of)}."
@@ -104,11 +102,10 @@ def sentences(advice: tuple[Advice, ...], typed: bool = False) -> str:
 
 
 def _lines(receipt: Receipt) -> Iterator[str]:
-    heading = receipt.heading.replace("Voided", "Struck out").replace("Undid void", "Undid striking out")
     if not receipt.moments:
-        yield heading
+        yield receipt.heading
     for place, moment in enumerate(receipt.moments[:LISTED]):
-        lead = heading if heading and not place else _lead(moment)
+        lead = receipt.heading if receipt.heading and not place else _lead(moment)
         yield ": ".join(filter(None, (lead, " ".join(moment.text.split())[:120])))
     if len(receipt.moments) > LISTED:
         yield f"and {counted(len(receipt.moments) - LISTED, 'more event')}"
@@ -120,10 +117,8 @@ def _lead(moment: Moment) -> str:
 
 def _worded(part: Advice, typed: bool) -> Iterator[str]:
     if isinstance(part, str):
-        part = re.sub(r"\bVoid it\b", "Strike it out", part)
-        part = re.sub(r"(?m)^( +)(.+) --secret$", r"\1secret \2", part)  # in a list of lines to choose from
-        yield from (each for each in re.split(r"(?<=\.) +", part) if typed or not _SYNTAX.search(each))
-    elif not part.ready and part.words not in _OPENINGS:
+        yield from [part] * (typed or not isinstance(part, Syntax))
+    elif not part.ready and not part.openings:
         logs = isinstance(find_command(LOGGING, part.words.split())[1], Logs) and "--help" not in part.words
         if typed and (part.is_option or logs):
             plainer = (words for start, words in _FOR_A_LINE.items() if part.words.startswith(start))
@@ -136,7 +131,7 @@ def _remedies(advice: tuple[Advice, ...], order: Order | None) -> Iterator[Butto
     for remedy in (part for part in advice if isinstance(part, Remedy)):
         label = remedy.purpose[0].upper() + remedy.purpose[1:]
         option, _, value = remedy.words.partition(" ")
-        for opening in _OPENINGS.get(remedy.words, ()):
+        for opening in remedy.openings:
             yield {"label": f"{opening.capitalize()}…", "fill": f"{opening} "}
         with suppress(UsageError):
             if remedy.ready and not remedy.is_option:

@@ -66,6 +66,9 @@ def run_console(root: click.Group, workspace: Workspace) -> None:
 def _enter(evening: Evening, left: list[str]) -> None:
     """Run what was typed or pasted, taking each command out of `left` once it is done."""
     lines = paste.split_block(evening, left[0]) if "\n" in left[0].strip() else [left[0].strip()]
+    if len(lines) == 1 and lines[0].startswith("#") and not evening.order_of(lines[0]):
+        hint = "An id goes after its command, and a heading after note."
+        raise CampaignError("A line that starts with # is a comment, so nothing was logged.", hint)
     steps = paste.rehearse(evening, lines) if len(lines) > 1 else [*lines]
     left[:] = lines
     for step in steps:
