@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -95,6 +95,11 @@ def whole(path: Path, *, replace: bool = True, mode: int = 0o666) -> Iterator[Pa
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def write(path: Path, parts: Iterable[bytes], *, replace: bool = True, mode: int = 0o666) -> None:
+    with whole(path, replace=replace, mode=mode) as draft, draft.open("wb") as file:
+        file.writelines(parts)
 
 
 def advice_for(error: OSError) -> str:

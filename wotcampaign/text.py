@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 from wotcampaign import limits
 from wotcampaign.errors import CampaignError, Syntax
@@ -85,6 +86,10 @@ def unguarded(cell: str) -> str:
     return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if "'" in cell else cell
 
 
+def one_line(text: object, most: int | None = None) -> str:
+    return " ".join(str(text).split())[:most]
+
+
 def quoted(text: str) -> str:
     return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
 
@@ -99,6 +104,11 @@ def listed(names: Iterable[str], last: str = "and", most: int = 12) -> str:
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def first_few(lines: Iterable[str], count: int, most: int) -> list[str]:
+    """Of `count` lines, which are made only as far as they are shown."""
+    return [*islice(lines, most), *[f"and {count - most:,} more"] * (count > most)]
 
 
 def pack_of(name: str) -> str:

@@ -11,7 +11,7 @@ from wotcampaign.campaign.names import Names
 from wotcampaign.campaign.sheets import Character, OpenCall, Sheets
 from wotcampaign.campaign.stance import Modifier, Stance, chances, contest_chances, missing_rating, take_stance
 from wotcampaign.errors import CampaignError, Remedy, TooSoonError
-from wotcampaign.rules.odds import Odds
+from wotcampaign.rules.odds import Odds, percent
 from wotcampaign.rules.ruleset import Rating, Ruleset, rating_label
 from wotcampaign.text import check_name, listed, name_key
 
@@ -71,6 +71,11 @@ class ContestOdds(NamedTuple):
     ties: int
     losses: int
     out_of: int
+
+    @property
+    def sentence(self) -> str:
+        wins, ties, losses = (percent(count, self.out_of) for count in (self.wins, self.ties, self.losses))
+        return f"Chances: {self.first} {wins}, a tie {ties}, {self.second} {losses}."
 
     def brief(self) -> dict[str, Any]:
         return self._asdict()

@@ -13,7 +13,7 @@ from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
 from wotcampaign.campaign.places import LAST, Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
-from wotcampaign.text import counted, name_key
+from wotcampaign.text import counted, first_few, name_key, one_line
 
 
 @verb("void")
@@ -82,9 +82,8 @@ def _what_comes_with(tx: Transaction, revealed: list[Entry]) -> Iterator[str]:
     public, ids = tx.history(players=True), {e.origin for e in revealed if isinstance(e.event, CharacterAdded)}
     later = public.story.entries(revealed[0].position) if ids else ()
     if found := [entry for entry in later if ids.intersection(entry.event.needs)]:
-        told = [" ".join(moment.text.split())[:100] for moment in public.told(found[:5])]
-        more = f"; and {len(found) - 5:,} more" if len(found) > 5 else ""
-        yield f"Players now see this too: {'; '.join(told)}{more}."
+        told = (one_line(moment.text, 100) for moment in public.told(found[:5]))
+        yield f"Players now see this too: {'; '.join(first_few(told, len(found), 5))}."
 
 
 @verb("star")

@@ -29,8 +29,7 @@ def session_context(view: View, session: int | None) -> dict[str, Any]:
 def save_recap(path: Path, text: str, replace: bool = False) -> None:
     if not replace:
         files.refuse_strangers(path, COLOPHON.encode())
-    with files.whole(path) as draft:
-        draft.write_bytes(signed(text))
+    files.write(path, [signed(text)])
 
 
 def signed(text: str) -> bytes:

@@ -54,6 +54,11 @@ def read_rules(rules: str | Path) -> Ruleset:
         raise CampaignError("\n  ".join([f"The rules in {path} cannot be used:", *causes[:20]]), example) from None
 
 
+def blank_sheets(rules: str) -> Sheets:
+    """For asking about rules with no campaign."""
+    return Sheets().adopt(read_rules(rules))
+
+
 _CAUSES = {
     "missing": "it is missing",
     "model_type": 'write it like { label = "Its name" }',

@@ -79,8 +79,7 @@ def save(shared: Shared, folder: Path, replace: bool = False) -> list[Path]:
         files.refuse_strangers(path, COLOPHON.encode())
     folder.mkdir(parents=True, exist_ok=True)
     for path in paths:
-        with files.whole(path) as draft:
-            draft.write_bytes(shared.files[path.name])
+        files.write(path, [shared.files[path.name]])
     return paths
 
 
@@ -222,5 +221,4 @@ def _read(file: CampaignFile) -> _Memory:
 @contextmanager
 def _changing(file: CampaignFile) -> Iterator[_Memory]:
     yield (memory := _read(file))
-    with files.whole(_path(file), mode=0o600) as draft:
-        draft.write_bytes(memory.model_dump_json(indent=1).encode())
+    files.write(_path(file), [memory.model_dump_json(indent=1).encode()], mode=0o600)

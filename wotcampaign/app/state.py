@@ -1,5 +1,6 @@
 """Every sheet at one moment, and which parts of them the players know."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wotcampaign.campaign.facts import sheet_json
@@ -35,15 +36,12 @@ class State(NamedTuple):
             **{name: getattr(sheets, name) for name in ("name", "rules", "session", "scene")},
             "characters": [self.sheet(character) for character in self.characters],
             "calls": [
-                {"trait": call.trait, "difficulty": call.difficulty, "secret": call.secret} for call in sheets.calls
+                {name: getattr(call, name) for name in ("trait", "difficulty", "secret")} for call in sheets.calls
             ],
-            "threads": [
-                {
-                    "id": None if self.players else origin,
-                    "text": text,
-                    "session": session,
-                    "secret": origin not in self.public.threads,
-                }
-                for origin, session, text in sheets.threads.values()
-            ],
+            "threads": list(self.threads_json()),
         }
+
+    def threads_json(self) -> Iterator[dict[str, Any]]:
+        for origin, session, text in self.sheets.threads.values():
+            id = None if self.players else origin
+            yield {"id": id, "text": text, "session": session, "secret": origin not in self.public.threads}

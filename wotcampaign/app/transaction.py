@@ -22,12 +22,16 @@ from wotcampaign.errors import Advice, CampaignError, Remedy, UsageError
 from wotcampaign.rules.resolution import Throw
 from wotcampaign.store.action import Action
 from wotcampaign.store.story import Story
-from wotcampaign.text import counted
+from wotcampaign.text import counted, first_few, one_line
 
 P = ParamSpec("P")
 R = TypeVar("R")
 Revision = tuple[Entry, Entry]  # an origin's latest version, and the next
 MOST_LISTED = 20
+
+
+def listing(heading: str, lines: Iterable[str], count: int) -> str:
+    return "\n  ".join([heading, *first_few(lines, count, MOST_LISTED)])
 
 
 class Receipt(NamedTuple):
@@ -196,10 +200,9 @@ class Transaction:
             was = past.story.find(entry.origin) if entry.origin < self.action.id else None
             told = past.told([was]) if was and not was.void else []
             bystanders += [str(entry.origin)] if entry == was else []
-            words = " ".join(told[0].text.split())[:70] if told else entry.event.type
-            lines.append(f"  #{entry.origin} {words}: {why}")
-        more = [f"  and {len(problems) - MOST_LISTED:,} more"] if len(problems) > MOST_LISTED else []
-        message = "\n".join([f"That would strand {counted(len(problems), 'event')}:", *lines, *more])
+            words = one_line(told[0].text, 70) if told else entry.event.type
+            lines.append(f"#{entry.origin} {words}: {why}")
+        message = listing(f"That would strand {counted(len(problems), 'event')}:", lines, len(problems))
         if bystanders:
             raise CampaignError(message, "Amend them first.", Remedy("void them", f"void {' '.join(bystanders)}"))
         raise CampaignError(message, "Restore or move what it needs first.")

@@ -6,7 +6,7 @@ from wotcampaign.app.history import History
 from wotcampaign.app.transaction import MOST_LISTED, Receipt, Transaction, verb
 from wotcampaign.campaign.events import UNDONE
 from wotcampaign.errors import CampaignError
-from wotcampaign.text import counted
+from wotcampaign.text import counted, one_line
 
 _SAID = {"character": "change", "void": "striking out"}  # "Undid character" would sound as if someone were gone
 
@@ -29,7 +29,7 @@ def actions_after(history: History, id: int) -> list[int]:
 
 def overtaken(history: History, action: int, verb: str) -> CampaignError:
     told = describe_action(history, action)
-    what = f"{told.heading} ({' '.join(told.moment.text.split())[:80]})" if told.moments else told.heading
+    what = f"{told.heading} ({one_line(told.moment.text, 80)})" if told.moments else told.heading
     hint = f"Nothing was taken back. If you still mean it, {verb} again."
     return CampaignError(f"Someone else has acted since: {what}.", hint)
 

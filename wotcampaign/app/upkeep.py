@@ -80,5 +80,4 @@ def export_to(file: CampaignFile, path: Path, format: str, gm: bool, replace: bo
     lines = export(file, format, gm)
     if not replace:
         files.refuse_strangers(path, *_FIRST_BYTES[format])
-    with files.whole(path) as draft, draft.open("wb") as output:
-        output.writelines(lines)
+    files.write(path, lines)

@@ -3,35 +3,30 @@
 from collections.abc import Iterator
 
 from wotcampaign.app.attempts import Chance, Chances
-from wotcampaign.cli.moments import INDENT
-from wotcampaign.cli.output import paint, print_table, say
+from wotcampaign.cli.output import INDENT, paint, table
 from wotcampaign.dice import THROWS
 from wotcampaign.rules.odds import percent
 from wotcampaign.rules.ruleset import rating_label
 from wotcampaign.text import listed
 
 
-def show_prospects(chances: Chances) -> None:
+def prospects(chances: Chances) -> Iterator[str]:
     """After a call: each character's chance to succeed, in one line."""
     each = [f"{paint(row.name)} {paint(percent(row.odds.successes), 'strong')}" for row in chances.rows if row.odds]
     if each:
-        say(f"{INDENT}To succeed: {', '.join(each)}")
-    for remark in _remarks(chances):
-        say(INDENT + paint(remark, "faint"))
+        yield f"{INDENT}To succeed: {', '.join(each)}"
+    yield from (INDENT + paint(remark, "faint") for remark in _remarks(chances))
 
 
-def show_chances(chances: Chances) -> None:
+def chances_table(chances: Chances) -> list[str]:
     """Everyone's chances side by side, then what cannot happen."""
-    outcomes = chances.ruleset.outcomes.values()
+    header = ["", "succeeds", *(outcome.label.lower() for outcome in chances.ruleset.outcomes.values())]
     rows = [
         [_who(row), percent(odds.successes), *(percent(count) if count else "-" for count in odds.outcomes.values())]
         for row in chances.rows
         if (odds := row.odds)
     ]
-    if rows:
-        print_table(["", "succeeds", *(outcome.label.lower() for outcome in outcomes)], rows)
-    for remark in _remarks(chances):
-        say(paint(remark))
+    return [paint(chances.label, "strong"), *table(header, rows), *map(paint, _remarks(chances))]
 
 
 def _who(row: Chance) -> str:

@@ -1,6 +1,6 @@
 """Moments of the story, as the terminal shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -9,45 +9,30 @@ from pydantic_core import to_json
 
 from wotcampaign.campaign.roll_view import RollView
 from wotcampaign.campaign.telling import Moment
-from wotcampaign.cli.output import paint, print_json_array, say, say_all
+from wotcampaign.cli.output import INDENT, paint, secret_mark
 from wotcampaign.rules.outcomes import FIVE_ONES, FIVE_SIXES
 
 _HEADINGS = ("scene", "session_started", "campaign_started")
 _OMENS = {FIVE_ONES: ("(·) (·) (·) (·) (·)", "Five ones."), FIVE_SIXES: ("::: ::: ::: ::: :::", "Five sixes.")}
-INDENT = " " * 6
 _ID = paint("#%-4d", "faint") + " "
 
 
-def show_story(moments: Iterable[Moment]) -> None:
-    spaced = ("\n" * bool(at and each.type in _HEADINGS) + moment_lines(each) for at, each in enumerate(moments))
-    if not say_all(spaced):
-        say("Nothing to show.")
+def story_lines(moments: Iterable[Moment]) -> Iterator[str]:
+    return ("\n" * bool(at and each.type in _HEADINGS) + moment_lines(each) for at, each in enumerate(moments))
 
 
-def show_by_session(moments: list[Moment], as_json: bool) -> None:
+def by_session(moments: list[Moment]) -> Iterator[str]:
     """For moments picked from all over the story."""
-    if as_json:
-        return print_json_array(moment.json() for moment in moments)
     for session, told in groupby(moments, lambda moment: moment.session):
-        say(paint(f"Session {session}", "faint"))
-        show_story(told)
-    if not moments:
-        say("Nothing found.")
+        yield from (paint(f"Session {session}", "faint"), *story_lines(told))
 
 
-def show_raw(rows: Iterable[dict[str, Any]], as_json: bool) -> None:
-    if as_json:
-        return print_json_array(rows)
-    for row in rows:
-        version = f" of #{row['origin']}" if row["replaces"] else ""
-        flags = ("", " [void]", " [undone]")[row["void"]] + (" [secret]" if row["secret"] else "")
-        head = f"#{row['id']:<4} {row['revised'] or row['at']} s{row['session']} {row['verb']}{version}"
-        data = paint(to_json(row["data"]).decode())
-        say(f"{paint(head, 'faint')} {paint(row['type'], 'strong')}{paint(flags, 'secret')} {data}")
-
-
-def show_moment(moment: Moment, fanfare: bool = False) -> None:
-    say(moment_lines(moment, fanfare))
+def raw_line(row: dict[str, Any]) -> str:
+    version = f" of #{row['origin']}" if row["replaces"] else ""
+    flags = ("", " [void]", " [undone]")[row["void"]] + (" [secret]" if row["secret"] else "")
+    head = f"#{row['id']:<4} {row['revised'] or row['at']} s{row['session']} {row['verb']}{version}"
+    data = paint(to_json(row["data"]).decode())
+    return f"{paint(head, 'faint')} {paint(row['type'], 'strong')}{paint(flags, 'secret')} {data}"
 
 
 def moment_lines(moment: Moment, fanfare: bool = False) -> str:
@@ -58,7 +43,7 @@ def moment_lines(moment: Moment, fanfare: bool = False) -> str:
     if secret and moment.event.backstage:  # what matters is whether it will be, once it is played
         secret = vars(moment.event).get("hidden", False)
     if secret or moment.veiled:
-        first += paint(" [secret]" if secret else " [veiled]", "secret")
+        first += secret_mark(secret, moment.veiled)
     if moment.starred:
         first += paint(" ★", "critical")
     if fanfare and roll and (omen := roll.omen):
@@ -73,9 +58,7 @@ def moment_lines(moment: Moment, fanfare: bool = False) -> str:
 def _plain_lines(moment: Moment) -> list[str]:
     label = moment.label.removeprefix("The ")
     lead = label and f"{label[0].upper()}{label[1:]}:"
-    line = (paint(lead, "strong") + " " if lead else "") + paint(
-        moment.text, "strong" if moment.type in _HEADINGS else ""
-    )
+    line = (lead and paint(lead, "strong") + " ") + paint(moment.text, "strong" if moment.type in _HEADINGS else "")
     date = paint(f"  {moment.time:%Y-%m-%d}", "faint") if moment.event.opens_session else ""
     more = vars(moment.event).get("description" if moment.type == "character_added" else "summary")
     return [line + date, *([paint(more)] if more else [])]

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
-from wotcampaign.text import visible
+from wotcampaign.text import one_line, visible
 
+SECRET, INDENT = " [secret]", " " * 6
 STYLES: dict[str, dict[str, Any]] = {
     "critical": {"fg": "yellow", "bold": True},
     "success": {"fg": "green", "bold": True},
@@ -41,13 +42,23 @@ def say(line: str = "", err: bool = False) -> None:
     click.echo(line, err=err)
 
 
-def say_all(lines: Iterable[str]) -> bool:
-    """Many at a time, which is far quicker. Returns whether there were any."""
-    lines, said = iter(lines), False
+def say_all(lines: Iterable[str], empty: str = "") -> None:
+    """Many at a time, which is far quicker. `empty` is said if there are none."""
+    lines = iter(lines)
     while batch := list(islice(lines, 200)):
         say("\n".join(batch))
-        said = True
-    return said
+        empty = ""
+    if empty:
+        say(empty)
+
+
+def answer(as_json: bool, document: Iterable[object], lines: Iterable[str], empty: str = "") -> None:
+    """One or the other. Whichever would take long to make is given as a generator."""
+    print_json(document) if as_json else say_all(lines, empty)
+
+
+def secret_mark(secret: object, veiled: bool = False) -> str:
+    return paint(SECRET if secret else " [veiled]" if veiled else "", "secret")
 
 
 def _wrapped(text: str) -> str:
@@ -60,34 +71,28 @@ def _wrapped(text: str) -> str:
     return "\n".join(
         line
         if len(line) <= width or len(click.unstyle(line)) <= width
-        else click.wrap_text(line, max(width, 20), subsequent_indent=" " * 6)
+        else click.wrap_text(line, max(width, 20), subsequent_indent=INDENT)
         for line in text.split("\n")
     )
 
 
-def print_json(document: object) -> None:
-    import json
+def print_json(document: Iterable[object]) -> None:
+    """A dict, or else an array with an item to a line. An error part way leaves no half of it."""
+    from json import dumps
 
-    click.echo(json.dumps(document))
-
-
-def print_json_array(items: Iterable[object]) -> None:
-    import json
-
-    # Joined before printing, so that an error part way leaves no half of a document.
-    click.echo("[" + ",\n ".join(map(json.dumps, items)) + "]")
+    click.echo(dumps(document) if isinstance(document, dict) else "[" + ",\n ".join(map(dumps, document)) + "]")
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)) -> None:
-    """Columns are right-aligned, apart from those in `left`."""
-    cells = [[paint(" ".join(str(cell).split())) for cell in row] for row in (header, *rows)]
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)) -> Iterator[str]:
+    """Columns are right-aligned, apart from those in `left`. With no rows, there is no header."""
+    cells = [[paint(one_line(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    for number, row in enumerate(cells):
+    for number, row in enumerate(cells if cells[1:] else ()):
         padded = [
             cell + " " * (width - _width(cell)) if column in left else " " * (width - _width(cell)) + cell
             for column, (cell, width) in enumerate(zip(row, widths, strict=True))
         ]
-        say(paint("  ".join(padded).rstrip(), "" if number else "faint"))
+        yield paint("  ".join(padded).rstrip(), "" if number else "faint")
 
 
 def _width(text: str) -> int:

@@ -1,32 +1,28 @@
 """What the terminal says when something has been logged."""
 
-from wotcampaign.app.attempts import Chances, ContestOdds
+from collections.abc import Iterator
+
+from wotcampaign.app.attempts import ContestOdds
 from wotcampaign.app.file import CampaignFile
 from wotcampaign.app.transaction import Receipt
-from wotcampaign.cli.moments import INDENT, show_moment
-from wotcampaign.cli.output import paint, print_json, program, say
+from wotcampaign.cli.chances import prospects
+from wotcampaign.cli.moments import moment_lines
+from wotcampaign.cli.output import INDENT, paint, print_json, program, say_all
 from wotcampaign.commands.orders import Order
 from wotcampaign.errors import CampaignError
-from wotcampaign.rules.odds import percent
+from wotcampaign.text import one_line
 
 
 def reply(file: CampaignFile, order: Order, receipt: Receipt) -> None:
     try:
         if order.params["as_json"]:
             return print_json(receipt.odds.brief() if receipt.odds and not receipt.moments else receipt.json())
-        show_receipt(receipt)
-        if (
-            order.name != "session split"
-            and not receipt.heading
-            and any(m.event.opens_session for m in receipt.moments)
-        ):
-            from wotcampaign.cli.sheets import show_brief
+        say_all(receipt_lines(receipt))
+        opens = order.name != "session split" and not receipt.heading
+        if order.name == "prep move" or (opens and any(moment.event.opens_session for moment in receipt.moments)):
+            from wotcampaign.cli.sheets import brief, prep_lines
 
-            show_brief(file.view())
-        elif order.name == "prep move":
-            from wotcampaign.cli.sheets import show_prep
-
-            show_prep(file.history().now)
+            say_all(prep_lines(file.history().now) if order.name == "prep move" else brief(file.view()))
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -34,17 +30,12 @@ def reply(file: CampaignFile, order: Order, receipt: Receipt) -> None:
         raise CampaignError(message, "Do not repeat the command.") from error
 
 
-def show_receipt(receipt: Receipt) -> None:
+def receipt_lines(receipt: Receipt) -> Iterator[str]:
     if receipt.heading:
-        say(paint(f"{receipt.heading}:", "strong"))
-    for moment in receipt.moments:
-        show_moment(moment, fanfare=not receipt.heading)
-    for remark in receipt.worded(program()):
-        say(INDENT + paint(" ".join(remark.split()), "faint"))
+        yield paint(f"{receipt.heading}:", "strong")
+    yield from (moment_lines(moment, fanfare=not receipt.heading) for moment in receipt.moments)
+    yield from (INDENT + paint(one_line(remark), "faint") for remark in receipt.worded(program()))
     if isinstance(odds := receipt.odds, ContestOdds):
-        wins, ties, losses = (percent(count, odds.out_of) for count in (odds.wins, odds.ties, odds.losses))
-        say(INDENT + paint(f"Chances: {odds.first} {wins}, a tie {ties}, {odds.second} {losses}."))
-    elif isinstance(odds, Chances):
-        from wotcampaign.cli.chances import show_prospects
-
-        show_prospects(odds)
+        yield INDENT + paint(odds.sentence)
+    elif odds:
+        yield from prospects(odds)

@@ -1,17 +1,17 @@
 """Sheets and threads, as the terminal shows them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from wotcampaign.app.state import State
 from wotcampaign.app.view import View
 from wotcampaign.campaign.difficulties import call_label
 from wotcampaign.campaign.facts import Change, fact_label, facts
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.cli.output import paint, program, say
+from wotcampaign.cli.output import INDENT, SECRET, paint, program, secret_mark
 from wotcampaign.errors import Remedy
+from wotcampaign.text import one_line
 
-SECRET = " [secret]"
 _KINDS = {"trait": "", "pool": "", "item": "Carries: ", "condition": "Conditions: "}
 
 
@@ -21,12 +21,8 @@ def role(state: State, character: Character) -> str:
     return ", ".join(word for word in words if word)
 
 
-def show_sheet(state: State, character: Character) -> None:
-    say(sheet_lines(state, character))
-
-
 def sheet_lines(state: State, character: Character) -> str:
-    hidden, mark = state.is_secret(character), paint(SECRET, "secret")
+    hidden, mark = state.is_secret(character), secret_mark(True)
     secrets = set() if hidden or state.players else state.secrets(character)
     about = f" ({words})" if (words := role(state, character)) else ""
     concealed = hidden or any(kind in ("name", "player", "status") for kind, _ in secrets)
@@ -43,13 +39,13 @@ def sheet_lines(state: State, character: Character) -> str:
     return "\n".join(lines).replace("\n", "\n  ")
 
 
-def show_diff(changed: Iterable[tuple[Character, tuple[Change, ...]]]) -> None:
+def diff_lines(changed: Iterable[tuple[Character, tuple[Change, ...]]]) -> Iterator[str]:
     for character, changes in changed:
         joined = any(change.kind == "name" and change.before is None for change in changes)
-        say(paint(character.name, "strong") + (" (new)" if joined else ""))
+        yield paint(character.name, "strong") + (" (new)" if joined else "")
         for change in changes:
             if not (joined and change.kind in ("name", "status")):
-                say("  " + paint(" ".join(str(change).split())))
+                yield "  " + paint(one_line(change))
 
 
 def whereabouts(sheets: Sheets) -> str:
@@ -62,40 +58,37 @@ def whereabouts(sheets: Sheets) -> str:
     return " · ".join(filter(None, [session, sheets.scene, *calls] if sheets.session_open else [f"{session} (ended)"]))
 
 
-def show_threads(state: State) -> None:
-    for thread in state.sheets.threads.values():
-        id = " " * 5 if state.players else paint(f"#{thread.origin}".ljust(5), "faint")
-        since = paint(f" (session {thread.session})", "faint")
-        mark = paint("" if thread.origin in state.public.threads else SECRET, "secret")
-        say(f"{id} {paint(' '.join(thread.text.split()))}{since}{mark}")
+def thread_lines(state: State) -> Iterator[str]:
+    for origin, session, text in state.sheets.threads.values():
+        id = INDENT if state.players else paint(f"#{origin:<4} ", "faint")
+        since = paint(f" (session {session})", "faint")
+        yield id + paint(one_line(text)) + since + secret_mark(origin not in state.public.threads)
 
 
-def show_prep(sheets: Sheets) -> None:
-    for line in sheets.prep.values():
-        text = paint(line.text).replace("\n", "\n      ")
-        say(f"{paint(f'{line.number:>4} ', 'strong')} {text}{paint(SECRET if line.hidden else '', 'secret')}")
+def prep_lines(sheets: Sheets) -> Iterator[str]:
+    for _, number, text, hidden in sheets.prep.values():
+        yield paint(f"{number:>4}  ", "strong") + paint(text).replace("\n", "\n" + INDENT) + secret_mark(hidden)
 
 
-def show_brief(view: View) -> None:
+def section(title: str, lines: Iterable[str], aside: str = "") -> list[str]:
+    """Nothing, if it has no lines."""
+    return [paint(title, "strong") + paint(aside, "faint"), *lines] if (lines := list(lines)) else []
+
+
+def brief(view: View) -> Iterator[str]:
     """What the GM should have in mind as a session starts."""
     state = view.state()
     previously = view.previously(state.sheets.session)
-    if highlights := previously.highlights if previously else []:
-        say(paint("Last time", "strong"))
-    for highlight in highlights:
-        mark = SECRET if highlight.moment.secret or highlight.moment.veiled else ""
-        say(" " * 6 + paint(" ".join(highlight.text.split())) + paint(mark, "secret"))
-    if state.sheets.threads:
-        say(paint("Open threads", "strong"))
-        show_threads(state)
-    conditions = [
-        paint(f"{who.name}: {fact_label(*key, value)}") + paint(SECRET if key in state.secrets(who) else "", "secret")
+    highlights = (
+        INDENT + paint(one_line(found.text)) + secret_mark(found.moment.secret or found.moment.veiled)
+        for found in (previously.highlights if previously else ())
+    )
+    conditions = (
+        INDENT + paint(f"{who.name}: {fact_label(*key, value)}") + secret_mark(key in state.secrets(who))
         for who in state.characters
         for key, value in facts(who).items()
         if key[0] == "condition" and who.status == "active"
-    ]
-    if conditions:
-        say("\n      ".join([paint("Standing conditions", "strong"), *conditions]))
-    if state.sheets.prep:
-        say(paint("Prepared", "strong") + paint(f"  {Remedy('play the first', 'next').typed(program())}", "faint"))
-        show_prep(state.sheets)
+    )
+    yield from section("Last time", highlights) + section("Open threads", thread_lines(state))
+    yield from section("Standing conditions", conditions)
+    yield from section("Prepared", prep_lines(state.sheets), f"  {Remedy('play the first', 'next').typed(program())}")

@@ -28,8 +28,7 @@ def remember(key: str, value: object) -> None:
     path, data = _path(key), pickle.dumps(value)
     with suppress(OSError, CampaignError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with files.whole(path, mode=0o600) as draft:
-            draft.write_bytes(_seal(data) + b"\n" + data)
+        files.write(path, [_seal(data) + b"\n" + data], mode=0o600)
         for old in sorted(path.parent.glob("*.cache"), key=lambda each: each.stat().st_mtime)[:-MOST]:
             old.unlink()
 

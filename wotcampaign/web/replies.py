@@ -12,8 +12,7 @@ from wotcampaign.commands.orders import Logs, Order, find_command
 from wotcampaign.commands.running import QuestionError
 from wotcampaign.errors import Advice, CampaignError, Remedy, Syntax, UsageError
 from wotcampaign.lines.words import options_of, split
-from wotcampaign.rules.odds import percent
-from wotcampaign.text import counted, listed, visible
+from wotcampaign.text import counted, listed, one_line, visible
 
 Button = dict[str, Any]
 LISTED = 12  # moments in one reply
@@ -63,8 +62,7 @@ def done(receipt: Receipt, order: Order | None = None) -> Reply:
         receipt = receipt._replace(heading="Struck out")
         buttons.append(button("Restore", "restore", {"ids": ids}, aside=True))
     elif isinstance(odds := receipt.odds, ContestOdds):
-        hint += f" Chances: {odds.first} {percent(odds.wins, odds.out_of)},"
-        hint += f" {odds.second} {percent(odds.losses, odds.out_of)}."
+        hint += f" {odds.sentence}"
     return said(200, "\n".join(_lines(receipt)) or "Nothing was logged.", hint, buttons=buttons)
 
 
@@ -106,7 +104,7 @@ def _lines(receipt: Receipt) -> Iterator[str]:
         yield receipt.heading
     for place, moment in enumerate(receipt.moments[:LISTED]):
         lead = receipt.heading if receipt.heading and not place else _lead(moment)
-        yield ": ".join(filter(None, (lead, " ".join(moment.text.split())[:120])))
+        yield ": ".join(filter(None, (lead, one_line(moment.text, 120))))
     if len(receipt.moments) > LISTED:
         yield f"and {counted(len(receipt.moments) - LISTED, 'more event')}"
 

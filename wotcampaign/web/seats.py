@@ -71,5 +71,4 @@ class Seats:
         self._save({key: token for key, token in self.tokens().items() if key != seat.key})
 
     def _save(self, tokens: dict[str, str]) -> None:
-        with files.whole(self.path, mode=0o600) as draft:
-            draft.write_bytes(_TOKENS.dump_json(tokens, indent=1))
+        files.write(self.path, [_TOKENS.dump_json(tokens, indent=1)], mode=0o600)

@@ -27,5 +27,4 @@ class Switches:
 
     def turn(self, name: str, on: bool) -> None:
         off = self.off() - {name} if on else self.off() | {name}
-        with files.whole(self.path) as draft:
-            draft.write_text("".join(f"{each}\n" for each in sorted(off)), "utf-8")
+        files.write(self.path, (f"{each}\n".encode() for each in sorted(off)))

@@ -17,7 +17,7 @@ from wotcampaign.app.importing.report import ImportReport, Skipped
 from wotcampaign.app.importing.rolls import Arrival, Decider, refuse_other_dice
 from wotcampaign.app.importing.sessions import Calendar
 from wotcampaign.app.sessions import renumber
-from wotcampaign.app.transaction import MOST_LISTED, Transaction
+from wotcampaign.app.transaction import MOST_LISTED, Transaction, listing
 from wotcampaign.campaign.calls import CallClosed, DifficultyCalled
 from wotcampaign.campaign.events import UNDONE
 from wotcampaign.campaign.imports import rate_formula
@@ -252,13 +252,10 @@ class ImportRun:
     def _refuse_changed_rows(self) -> None:
         if self._gone and self._options.changed is None:
             new = (_told(arrival) for arrival in self.arrivals if self._logged[arrival.source])
+            heading = f"The rows behind {counted(len(self._gone), 'roll')} imported earlier have changed or gone:"
+            gone = listing(heading, map(self._told, self._gone), len(self._gone))
             raise CampaignError(
-                _listing(
-                    f"The rows behind {counted(len(self._gone), 'roll')} imported earlier have changed or gone:",
-                    map(self._told, self._gone),
-                    len(self._gone),
-                )
-                + "".join(f"\n  new: {line}" for line in islice(new, MOST_LISTED)),
+                "\n  new: ".join([gone, *islice(new, MOST_LISTED)]),
                 "--changed replace makes the log follow the file. --changed keep leaves those rolls and adds the "
                 "new rows. If this is another spreadsheet of the same name, give it its own --source NAME.",
             )
@@ -284,7 +281,7 @@ class ImportRun:
                     twins.append(f"{_told(arrival)}\n    like {like}")
         if count and self._options.lookalikes is None:
             raise CampaignError(
-                _listing(f"{counted(count, 'roll')} may be in the log already, from another source:", twins, count),
+                listing(f"{counted(count, 'roll')} may be in the log already, from another source:", twins, count),
                 "--lookalikes skip leaves them out, and --lookalikes add imports them too. "
                 "If a spreadsheet was renamed, give its old name with --source NAME.",
             )
@@ -319,8 +316,3 @@ def _told(arrival: Arrival) -> str:
     record = arrival.record
     throw = " ".join(map(str, record.dice)) or record.sum or record.total
     return f"{record.where}: {', '.join(str(part) for part in (record.speaker, record.trait, throw) if part)}"
-
-
-def _listing(heading: str, lines: Iterable[str], count: int) -> str:
-    more = [f"and {count - MOST_LISTED:,} more"] if count > MOST_LISTED else []
-    return "\n  ".join([heading, *islice(lines, MOST_LISTED), *more])

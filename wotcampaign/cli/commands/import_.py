@@ -1,5 +1,6 @@
 """Bringing in rolls from elsewhere."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wotcampaign.cli.options import PATH, with_file
-from wotcampaign.cli.output import paint, print_json, progress, say
+from wotcampaign.cli.output import answer, paint, progress
 from wotcampaign.commands import options
 from wotcampaign.text import counted, listed
 
@@ -61,10 +62,7 @@ def import_(file: "CampaignFile", paths: tuple[Path, ...], dry_run: bool, as_jso
 
     given = {name: choice for name, choice in choices.items() if choice is not None}
     report = import_files(file, *_expanded(paths), dry_run=dry_run, progress=partial(progress, "Importing"), **given)
-    if as_json:
-        print_json(report.json() | {"dry_run": dry_run})
-    else:
-        _show(report, dry_run)
+    answer(as_json, report.json() | {"dry_run": dry_run}, _lines(report, dry_run))
 
 
 def _expanded(paths: tuple[Path, ...]) -> list[Path]:
@@ -74,9 +72,9 @@ def _expanded(paths: tuple[Path, ...]) -> list[Path]:
     ]
 
 
-def _show(report: "ImportReport", dry_run: bool) -> None:
+def _lines(report: "ImportReport", dry_run: bool) -> Iterator[str]:
     counts = f"{counted(report.imported, 'roll')}; {report.duplicates:,} already there, {report.skipped:,} skipped."
-    say(paint(f"{'Would import' if dry_run else 'Imported'} {counts}", "strong"))
+    yield paint(f"{'Would import' if dry_run else 'Imported'} {counts}", "strong")
     facts = {
         "New characters": ", ".join(report.new_characters),
         "New secret characters": ", ".join(report.new_secret_characters),
@@ -91,9 +89,8 @@ def _show(report: "ImportReport", dry_run: bool) -> None:
     lines = [f"{name}: {fact}" for name, fact in facts.items() if fact]
     lines += [f"Skipped {count:,}: {reason}, such as {example}" for reason, count, example in report.reasons]
     lines += [f"Skipped {row}" for row in report.bad_rows]
-    for line in (*lines, *report.remarks):
-        say(paint(f"  {line}"))
+    yield from (paint(f"  {line}") for line in (*lines, *report.remarks))
     if dry_run:
-        say(paint("Nothing was written.", "faint"))
+        yield paint("Nothing was written.", "faint")
     elif report.new_characters or report.new_secret_characters:
-        say(paint('If a new character is one that you have: undo, then import with --as "SPEAKER=NAME".', "faint"))
+        yield paint('If a new character is one that you have: undo, then import with --as "SPEAKER=NAME".', "faint")

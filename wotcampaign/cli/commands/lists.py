@@ -7,7 +7,7 @@ import click
 
 from wotcampaign import files
 from wotcampaign.cli.options import PATH, with_file, with_view
-from wotcampaign.cli.output import paint, print_json, print_json_array, print_table, say
+from wotcampaign.cli.output import SECRET, answer, paint, print_json, say, secret_mark, table
 from wotcampaign.commands import options
 from wotcampaign.commands.character import character
 from wotcampaign.commands.options import CHARACTER
@@ -28,18 +28,18 @@ _name = click.argument("name", metavar="NAME", nargs=-1, required=True, type=CHA
 @with_view
 def show(view: "View", name: tuple[str, ...], as_json: bool) -> None:
     """Show one sheet, and where they were first and last seen."""
-    from wotcampaign.cli.sheets import SECRET, show_sheet
+    from wotcampaign.cli.sheets import sheet_lines
 
     state = view.state(character=" ".join(name))
     ends = dict(zip(("first", "last"), view.seen(" ".join(name)) or (None, None), strict=True))
     if as_json:
         seen = {f"{end}_seen": at and {"session": at.session, "scene": at.scene} for end, at in ends.items()}
         return print_json(state.sheet(state.characters[0]) | seen)
-    show_sheet(state, state.characters[0])
+    say(sheet_lines(state, state.characters[0]))
     for end, at in ({"only": ends["first"]} if ends["first"] == ends["last"] else ends).items():
         if at:
             how = f"{counted(at.rolls, 'roll')}" if at.rolls else "named"
-            say(paint(f"  {end.capitalize()} seen: {at.where} ({how})", "faint") + paint(SECRET * at.secret, "secret"))
+            say(paint(f"  {end.capitalize()} seen: {at.where} ({how})", "faint") + secret_mark(at.secret))
 
 
 @character.command("import")
@@ -67,29 +67,24 @@ def import_characters(file: "CampaignFile", path: Path, dry_run: bool, as_json: 
     It has a character to a row or to a column. Importing it again logs only what has changed in it.
     """
     from wotcampaign.app.importing import sheets
-    from wotcampaign.cli.replies import show_receipt
+    from wotcampaign.cli.replies import receipt_lines
 
     with file.transaction(dry_run=dry_run) as tx:
         receipt = sheets.import_characters(tx, path, **given)
-    if as_json:
-        return print_json(receipt.json() | {"dry_run": dry_run})
-    show_receipt(receipt._replace(heading="Would log" * (dry_run and bool(receipt.moments))))
+    heading = "Would log" * (dry_run and bool(receipt.moments))
+    answer(as_json, receipt.json() | {"dry_run": dry_run}, receipt_lines(receipt._replace(heading=heading)))
 
 
 @character.command("list")
 @with_view
 def list_characters(view: "View", as_json: bool) -> None:
     """List the characters."""
-    from wotcampaign.cli.sheets import SECRET, role
+    from wotcampaign.cli.sheets import role
 
     state = view.state()
-    if as_json:
-        print_json_array(map(state.sheet, state.characters))
-    elif state.characters:
-        rows = [(who.name + (SECRET if state.is_secret(who) else ""), role(state, who)) for who in state.characters]
-        print_table(["character", "player"], rows, left=(0, 1))
-    else:
-        say("No characters yet.")
+    rows = ((who.name + SECRET * state.is_secret(who), role(state, who)) for who in state.characters)
+    lines = table(["character", "player"], rows, left=(0, 1))
+    answer(as_json, map(state.sheet, state.characters), lines, "No characters yet.")
 
 
 @character.command()
@@ -97,54 +92,45 @@ def list_characters(view: "View", as_json: bool) -> None:
 @with_view
 def history(view: "View", name: tuple[str, ...], as_json: bool) -> None:
     """Show every change to one sheet."""
-    from wotcampaign.cli.moments import show_by_session
+    from wotcampaign.cli.moments import by_session
 
-    show_by_session(view.history(" ".join(name)), as_json)
+    changes = view.history(" ".join(name))
+    answer(as_json, (moment.json() for moment in changes), by_session(changes), "Nothing found.")
 
 
 @session.command("list")
 @with_view
 def list_sessions(view: "View", as_json: bool) -> None:
     """List the sessions."""
-    from wotcampaign.cli.moments import show_moment
+    from wotcampaign.cli.moments import moment_lines
 
     openings = view.sessions()
     current = openings[-1] if view.state().sheets.session_open else None
-    if as_json:
-        return print_json_array(each.json() | {"number": each.session, "open": each is current} for each in openings)
-    for opening in openings:
-        show_moment(opening._replace(note="open") if opening is current else opening)
+    document = (each.json() | {"number": each.session, "open": each is current} for each in openings)
+    answer(
+        as_json, document, (moment_lines(each._replace(note="open") if each is current else each) for each in openings)
+    )
 
 
 @thread.command("list")
 @with_view
 def list_threads(view: "View", as_json: bool) -> None:
     """List the open threads."""
-    from wotcampaign.cli.sheets import show_threads
+    from wotcampaign.cli.sheets import thread_lines
 
     state = view.state()
-    if as_json:
-        print_json_array(state.json()["threads"])
-    elif state.sheets.threads:
-        show_threads(state)
-    else:
-        say("No open threads.")
+    answer(as_json, state.threads_json(), thread_lines(state), "No open threads.")
 
 
 @prep.command("list")
 @with_file
 def list_prep(file: "CampaignFile", as_json: bool) -> None:
     """List the prepared lines."""
-    from wotcampaign.cli.sheets import show_prep
+    from wotcampaign.cli.sheets import prep_lines
 
     sheets = file.history().now
-    if as_json:
-        rows = ({"number": n, "id": id, "text": text, "secret": hidden} for id, n, text, hidden in sheets.prep.values())
-        print_json_array(rows)
-    elif sheets.prep:
-        show_prep(sheets)
-    else:
-        say("Nothing is prepared.")
+    rows = ({"number": n, "id": id, "text": text, "secret": hidden} for id, n, text, hidden in sheets.prep.values())
+    answer(as_json, rows, prep_lines(sheets), "Nothing is prepared.")
 
 
 @prep.command("load")
@@ -153,12 +139,10 @@ def list_prep(file: "CampaignFile", as_json: bool) -> None:
 @with_file
 def load_prep(file: "CampaignFile", path: Path, replace: bool, as_json: bool) -> None:
     """Prepare the lines of a text file, all of them or none."""
-    from wotcampaign.cli.replies import show_receipt
+    from wotcampaign.cli.replies import receipt_lines
     from wotcampaign.commands import preparing
 
     text = files.read_text(path)
     with file.transaction() as tx:
         receipt = preparing.load(tx, text, replace)
-    if as_json:
-        return print_json(receipt.json())
-    show_receipt(receipt)
+    answer(as_json, receipt.json(), receipt_lines(receipt))

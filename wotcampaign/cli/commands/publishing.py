@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign.cli.options import PATH, replace, with_file
-from wotcampaign.cli.output import paint, print_json, program, progress, say
+from wotcampaign.cli.output import answer, paint, print_json, program, progress, say
 from wotcampaign.commands import options
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.text import counted, listed
@@ -21,14 +21,9 @@ _templates = click.option(
 
 
 def _publishes(command: options.Function) -> options.Function:
-    command = with_file(command)
-    for option in (
-        click.option("--open", "open_it", is_flag=True, help="Open it when it is written."),
-        _templates,
-        click.option("--gm", is_flag=True, help="Include the secrets. Not for players."),
-    ):
-        command = option(command)
-    return command
+    gm = click.option("--gm", is_flag=True, help="Include the secrets. Not for players.")
+    open_it = click.option("--open", "open_it", is_flag=True, help="Open it when it is written.")
+    return gm(_templates(open_it(with_file(command))))
 
 
 @click.command()
@@ -65,8 +60,7 @@ def recap(
     format = format or ("md" if output and output.suffix.lower() in (".md", ".markdown") else "html")
     name, text = pages.recap(file.view(not gm), session, format, templates)
     if str(output) == "-":
-        click.echo(text.encode(), nl=False)
-        return
+        return click.echo(text.encode(), nl=False)
     path = output or Path(name)
     pages.save_recap(path, text, replace)
     _announce(path, [path], gm, open_it, as_json)
@@ -127,7 +121,7 @@ def share(
         if sends:
             raise click.UsageError("Choose between posting and --forget.")
         sharing.set_webhook(file, None)
-        return print_json({"webhook": False}) if as_json else say("No webhook is remembered now.")
+        return answer(as_json, {"webhook": False}, ["No webhook is remembered now."])
     shared = sharing.prepare(file.view(players=True), session, templates)
     written = sharing.save(shared, output, replace)
     if not as_json:
@@ -149,12 +143,10 @@ def share(
 
 
 def _announce(page: Path, written: list[Path], gm: bool, open_it: bool, as_json: bool) -> None:
-    if as_json:
-        print_json({"file": str(page), "files": list(map(str, written)), "gm": gm})
-    else:
-        more = f" and {counted(len(written) - 1, 'more file')}" if len(written) > 1 else ""
-        audience = paint("The GM's copy: it holds the secrets.", "secret") if gm else "Secrets are left out."
-        say(f"Wrote {paint(page, 'strong')}{more}. {audience}")
+    more = f" and {counted(len(written) - 1, 'more file')}" if len(written) > 1 else ""
+    audience = paint("The GM's copy: it holds the secrets.", "secret") if gm else "Secrets are left out."
+    document = {"file": str(page), "files": list(map(str, written)), "gm": gm}
+    answer(as_json, document, [f"Wrote {paint(page, 'strong')}{more}. {audience}"])
     if open_it:
         _open(page)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign.cli.options import players, with_file, with_view
-from wotcampaign.cli.output import paint, print_json, print_json_array, say
+from wotcampaign.cli.output import answer, paint, print_json, say, say_all
 from wotcampaign.commands import options
 
 if TYPE_CHECKING:
@@ -47,18 +47,15 @@ def log(
 ) -> None:
     """Show the story, with corrections applied."""
     from wotcampaign.app.upkeep import raw_log
-    from wotcampaign.cli.moments import show_raw, show_story
+    from wotcampaign.cli.moments import raw_line, story_lines
 
     if raw and (players or character):
-        raise click.UsageError(
-            "--raw is the whole log, secrets included, so it takes neither --players nor --character."
-        )
+        message = "--raw is the whole log, secrets included, so it takes neither --players nor --character."
+        raise click.UsageError(message)
     if raw:
-        show_raw(raw_log(file, session, last), as_json)
-    elif as_json:
-        print_json_array(moment.json() for moment in file.view(players).log(session, character, last=last))
-    else:
-        show_story(file.view(players).log(session, character, last=last))
+        return answer(as_json, rows := raw_log(file, session, last), map(raw_line, rows))
+    moments = file.view(players).log(session, character, last=last)
+    answer(as_json, (moment.json() for moment in moments), story_lines(moments), "Nothing to show.")
 
 
 @click.command()
@@ -77,7 +74,7 @@ def replay(
     view = file.view(players=not gm)
     moments, names = view.log(session, character), view.state().sheets.characters
     if as_json:
-        return print_json_array(moment.json() for moment in moments)
+        return print_json(moment.json() for moment in moments)
     step = step and sys.stdin.isatty()
     if step:
         say(paint("Any key goes on; q stops.", "faint"), err=True)
@@ -104,12 +101,13 @@ def replay(
 @with_view
 def search(view: "View", text: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find anything that you have written: notes, names, items, prep."""
-    from wotcampaign.cli.moments import show_by_session
+    from wotcampaign.cli.moments import by_session
 
     found = view.search(" ".join(text), limit=limit + 1)
     if len(found) > limit:
         say(paint(f"These are the latest {limit}. There are more: raise --limit.", "faint"), err=True)
-    show_by_session(found[-limit:], as_json)
+        del found[0]
+    answer(as_json, (moment.json() for moment in found), by_session(found), "Nothing found.")
 
 
 @click.command()
@@ -118,17 +116,13 @@ def search(view: "View", text: tuple[str, ...], limit: int, as_json: bool) -> No
 @with_view
 def state(view: "View", at: str | None, session: int | None, as_json: bool) -> None:
     """Show every sheet, now or in the past."""
-    from wotcampaign.cli.sheets import show_sheet, show_threads, whereabouts
+    from wotcampaign.cli.sheets import section, sheet_lines, thread_lines, whereabouts
 
     state = view.state(at=at, session=session)
     if as_json:
         return print_json(state.json())
     say(paint(f"{state.sheets.name} · {whereabouts(state.sheets)}", "faint"))
-    for character in state.characters:
-        show_sheet(state, character)
-    if state.sheets.threads:
-        say(paint("Open threads", "strong"))
-        show_threads(state)
+    say_all([*(sheet_lines(state, who) for who in state.characters), *section("Open threads", thread_lines(state))])
 
 
 @click.command()
@@ -140,18 +134,8 @@ def diff(view: "View", start: str, end: str, as_json: bool) -> None:
 
     A point is an event id, or s3 for the end of session 3. TO is now by default.
     """
-    from wotcampaign.cli.sheets import show_diff
+    from wotcampaign.cli.sheets import diff_lines
 
     changed = view.diff(start, end)
-    if as_json:
-        print_json(
-            {
-                "characters": [
-                    {"name": who.name, "changes": [change._asdict() for change in changes]} for who, changes in changed
-                ]
-            }
-        )
-    elif changed:
-        show_diff(changed)
-    else:
-        say("No sheet changed.")
+    characters = [{"name": who.name, "changes": [each._asdict() for each in changes]} for who, changes in changed]
+    answer(as_json, {"characters": characters}, diff_lines(changed), "No sheet changed.")

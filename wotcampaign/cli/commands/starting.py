@@ -7,7 +7,7 @@ import click
 
 from wotcampaign import files
 from wotcampaign.cli.options import PATH, UserPath, with_file
-from wotcampaign.cli.output import paint, print_json, print_table, say
+from wotcampaign.cli.output import answer, paint, print_json, say, say_all, table
 from wotcampaign.cli.workspace import Workspace, campaign_file
 from wotcampaign.commands import options
 from wotcampaign.commands.rules import rules
@@ -28,8 +28,7 @@ def demo(folder: Path, as_json: bool) -> None:
     assert isinstance(root, click.Group)
     built = build_samples(root, folder)
     if as_json:
-        print_json({"campaigns": built})
-        return
+        return print_json({"campaigns": built})
     for sample in built:
         say(f"{paint(sample['name'], 'strong')} ({sample['rules']} rules, {sample['rolls']} rolls)")
         say(paint(f"  Open a recap:        {sample['recaps'][-1]}"))
@@ -71,15 +70,14 @@ def init(
         raise click.UsageError(f"Choose the rules: {listed((f'--rules {game}' for game in files.games()), 'or')}.")
     workspace.move_to(file)
     sheets = workspace.file.history().now
-    if as_json:
-        print_json(
-            {"file": str(file), "name": sheets.name, "rules": sheets.rules, "events": workspace.file.log.last_id()}
-        )
-        return
-    say(paint(f"{'Restored' if log else 'Started'} {sheets.name} in {file}, under the {sheets.ruleset.title} rules."))
+    lines = [
+        paint(f"{'Restored' if log else 'Started'} {sheets.name} in {file}, under the {sheets.ruleset.title} rules.")
+    ]
     if not log:
         program = "wot" if file.suffix == ".wot" and file.parent == Path() else f"wot -c {as_word(str(file))}"
-        say(paint(f"Next: {program} character add NAME {sheets.example_trait}, then: {program} play", "faint"))
+        lines += [paint(f"Next: {program} character add NAME {sheets.example_trait}, then: {program} play", "faint")]
+    events = workspace.file.log.last_id()
+    answer(as_json, {"file": str(file), "name": sheets.name, "rules": sheets.rules, "events": events}, lines)
 
 
 @rules.command("show")
@@ -89,34 +87,24 @@ def show_rules(file: "CampaignFile", as_json: bool) -> None:
     from wotcampaign.campaign.house_rules import MEANINGS, rule_label
 
     sheets = file.history().now
-    house = {rule: getattr(sheets.house, rule) for rule in sheets.ruleset.house_rules}
-    if as_json:
-        print_json(
-            {
-                "rules": sheets.rules,
-                "house_rules": house,
-                "domains": sheets.domains,
-                "difficulties": sheets.difficulties,
-            }
-        )
-        return
-    say(f"{paint(sheets.name, 'strong')}, under the {sheets.ruleset.title} rules")
-    print_table(
-        ["house rule", "meaning"],
-        [(f"{rule}={rule_label(value)}", MEANINGS[rule]) for rule, value in house.items()],
-        left=(0, 1),
-    )
     game, margins = sheets.ruleset, sheets.ruleset.margins(sheets.house)
-    bands = (
+    house = {rule: getattr(sheets.house, rule) for rule in game.house_rules}
+    if as_json:
+        named = {"domains": sheets.domains, "difficulties": sheets.difficulties}
+        return print_json({"rules": sheets.rules, "house_rules": house, **named})
+    say(f"{paint(sheets.name, 'strong')}, under the {game.title} rules")
+    rows = ((f"{rule}={rule_label(value)}", MEANINGS[rule]) for rule, value in house.items())
+    say_all(table(["house rule", "meaning"], rows, left=(0, 1)))
+    bands = [
         f"{each.label} from {margins[key]}" if key in margins else each.label for key, each in game.outcomes.items()
-    )
-    say(paint(f"Outcomes, by margin: {', '.join(bands)}"))
-    if game.tiers:
-        say(paint(f"Tiers: {', '.join(f'{tier} ({keeps})' for tier, keeps in game.tiers.items())}"))
-    if sheets.domains:
-        say(paint(f"Domains: {', '.join(sheets.domains)}"))
-    if sheets.difficulties:
-        say(paint(f"Difficulties: {', '.join(f'{name}={number}' for name, number in sheets.difficulties.items())}"))
+    ]
+    lists = {
+        "Outcomes, by margin": bands,
+        "Tiers": [f"{tier} ({keeps})" for tier, keeps in game.tiers.items()],
+        "Domains": sheets.domains,
+        "Difficulties": [f"{name}={number}" for name, number in sheets.difficulties.items()],
+    }
+    say_all(paint(f"{title}: {', '.join(parts)}") for title, parts in lists.items() if parts)
 
 
 @rules.command("export")
@@ -128,13 +116,11 @@ def export_rules(workspace: Workspace, output: Path | None, game: str | None, as
     """Print the rules as a TOML file, to edit and give to init --rules."""
     import tomllib
 
-    from wotcampaign.app.rules import read_rules, write_rules
-    from wotcampaign.campaign.sheets import Sheets
+    from wotcampaign.app.rules import blank_sheets, write_rules
 
-    text = write_rules(Sheets().adopt(read_rules(game)) if game else workspace.file.history().now)
+    text = write_rules(blank_sheets(game) if game else workspace.file.history().now)
     if output:
-        with files.whole(output, replace=False) as draft:
-            draft.write_bytes(text.encode())
+        files.write(output, [text.encode()], replace=False)
     if as_json:
         print_json(tomllib.loads(text))
     elif output:

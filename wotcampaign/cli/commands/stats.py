@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign.cli.options import with_file, with_view
-from wotcampaign.cli.output import paint, print_json, print_table, say
+from wotcampaign.cli.output import paint, print_json, say, say_all, secret_mark, table
 from wotcampaign.commands import options
 from wotcampaign.text import counted
 
@@ -30,12 +30,8 @@ def stats(view: "View", session: int | None, character: str | None, by: str | No
     if as_json:
         return print_json(figures.json() | ({"sessions": [row.json() for row in sessions]} if by == "session" else {}))
     title = next((who.figures.name for who in figures.characters), character) if character else figures.table.name
-    say(
-        paint(
-            f"{title}{'' if session is None else f', session {session}'}: {counted(figures.table.rolls, 'roll')}",
-            "strong",
-        )
-    )
+    span = "" if session is None else f", session {session}"
+    say(paint(f"{title}{span}: {counted(figures.table.rolls, 'roll')}", "strong"))
     if figures.table.rolls:
         if character:
             say(figures.table.luck_sentence + "\n")
@@ -52,7 +48,6 @@ def stats(view: "View", session: int | None, character: str | None, by: str | No
 def whatif(file: "CampaignFile", settings: tuple[str, ...], session: int | None, as_json: bool) -> None:
     """Grade the logged dice under other house rules, and log nothing."""
     from wotcampaign.app.whatif import whatif
-    from wotcampaign.cli.moments import INDENT
 
     found = whatif(file.history(), settings, session)
     if as_json:
@@ -60,71 +55,46 @@ def whatif(file: "CampaignFile", settings: tuple[str, ...], session: int | None,
     under = f"With {' '.join(settings)}, {len(found.changed):,} of {counted(found.logged.table.rolls, 'roll')}"
     say(paint(f"{under} would end differently. Nothing was logged.", "strong"))
     for moment, outcome in found.changed:
-        mark = paint(" [secret]" if moment.secret else " [veiled]" if moment.veiled else "", "secret")
-        line = f"{paint(moment.text)} → {paint(outcome.label.lower(), outcome.tone)}{mark}"
-        say(paint(f"#{moment.id} ".ljust(len(INDENT)), "faint") + line)
-    outcomes, rows = file.history().now.ruleset.outcomes, []
-    for both in zip(found.logged.characters, found.would_be.characters, strict=True):
-        was, would_be = (
-            [
-                who.figures.successes,
-                f"{who.figures.expected_successes:.1f}",
-                *(who.figures.line.outcomes.get(key, 0) for key in outcomes),
-            ]
-            for who in both
-        )
-        rows.append(
-            [both[0].figures.name, *(a if a == b else f"{a} → {b}" for a, b in zip(was, would_be, strict=True))]
-        )
+        line = f"{paint(moment.text)} → {paint(outcome.label.lower(), outcome.tone)}"
+        say(paint(f"#{moment.id:<4} ", "faint") + line + secret_mark(moment.secret, moment.veiled))
+    outcomes = file.history().now.ruleset.outcomes
+
+    def cells(row: "Figures") -> list[object]:
+        counts = (row.line.outcomes.get(key, 0) for key in outcomes)
+        return [row.name, row.successes, f"{row.expected_successes:.1f}", *counts]
+
+    sides = ([cells(who.figures) for who in side.characters] for side in (found.logged, found.would_be))
+    rows = ([a if a == b else f"{a} → {b}" for a, b in zip(*both, strict=True)] for both in zip(*sides, strict=True))
     if found.logged.table.rolls:
-        say()
-        print_table(["", "successes", "expected", *(outcome.label.lower() for outcome in outcomes.values())], rows)
+        say_all(["", *table(["", "successes", "expected", *(each.label.lower() for each in outcomes.values())], rows)])
 
 
 def _show_rows(by: str, rows: list["Figures"]) -> None:
-    def cells(row: "Figures") -> tuple[object, ...]:
-        return row.name, row.rolls, f"{row.successes} of {row.graded}", f"{row.expected_successes:.1f}"
-
-    print_table([by, "rolls", "successes", "expected"], map(cells, rows), left=(0,))
-    say()
-    for row in rows:
-        if row.rolls:
-            remark = paint(f" {row.left_out}", "faint") if row.left_out else ""
-            say(f"{paint(row.name, 'strong')} — {row.luck_sentence}{remark}")
+    cells = ((row.name, row.rolls, f"{row.successes} of {row.graded}", f"{row.expected_successes:.1f}") for row in rows)
+    say_all([*table([by, "rolls", "successes", "expected"], cells), ""])
+    for row in (row for row in rows if row.rolls):
+        say(f"{paint(row.name, 'strong')} — {row.luck_sentence}{paint(row.left_out and ' ' + row.left_out, 'faint')}")
     say()
 
 
 def _show_findings(ruleset: "Ruleset", figures: "Statistics") -> None:
     from wotcampaign.rules.odds import percent
 
-    line, outcomes = figures.table.line, ruleset.outcomes
-    best = max(figures.characters, key=lambda who: who.roller.best_streak).roller.best_streak
-    worst = min(figures.characters, key=lambda who: who.roller.worst_streak).roller.worst_streak
-    findings = {
-        "Outcomes": [
-            f"{outcome.label.lower()} {line.outcomes[key]}" for key, outcome in outcomes.items() if key in line.outcomes
-        ],
-        "Omens": [f"{omen.label} {line.omens[key]}" for key, omen in ruleset.omens.items() if key in line.omens],
-        "Streaks": [
-            f"{who.figures.name} {best} successes" for who in figures.characters if who.roller.best_streak == best > 1
-        ]
-        + [
-            f"{who.figures.name} {-worst} failures"
-            for who in figures.characters
-            if who.roller.worst_streak == worst < -1
-        ],
-        "Calls": []
-        if figures.mean_chance is None
-        else [f"{percent(figures.mean_chance, 1)} likely on average"]
-        + [f"{name} {count}" for name, count in figures.calls.items() if count],
-        "Typed dice": [f"ones to sixes: {' '.join(map(str, figures.typed.faces))}", figures.typed.verdict]
-        if figures.typed.dice
-        else [],
-        "Rolled dice": [f"ones to sixes: {' '.join(map(str, figures.rolled.faces))}", figures.rolled.verdict]
-        if figures.rolled.dice
-        else [],
-        "Spotlight": figures.spotlight,
-    }
-    for heading, parts in findings.items():
+    def finding(title: str, *parts: str) -> None:
         if parts:
-            say(paint(f"{heading:12}", "faint") + paint("; ".join(parts)))
+            say(paint(f"{title:12}", "faint") + paint("; ".join(parts)))
+
+    fell, omens = figures.table.line.outcomes, figures.table.line.omens
+    finding("Outcomes", *(f"{each.label.lower()} {fell[key]}" for key, each in ruleset.outcomes.items() if key in fell))
+    finding("Omens", *(f"{omen.label} {omens[key]}" for key, omen in ruleset.omens.items() if key in omens))
+    best = [(who.roller.best_streak, who.figures.name) for who in figures.characters]
+    worst = [(-who.roller.worst_streak, who.figures.name) for who in figures.characters]
+    runs = ((best, max(best)[0], "successes"), (worst, max(worst)[0], "failures"))
+    finding("Streaks", *(f"{name} {run} {of}" for each, most, of in runs for run, name in each if run == most > 1))
+    if figures.mean_chance is not None:
+        quarters = (f"{name} {count}" for name, count in figures.calls.items() if count)
+        finding("Calls", f"{percent(figures.mean_chance, 1)} likely on average", *quarters)
+    for title, test in (("Typed dice", figures.typed), ("Rolled dice", figures.rolled)):
+        if test.dice:
+            finding(title, f"ones to sixes: {' '.join(map(str, test.faces))}", test.verdict)
+    finding("Spotlight", *figures.spotlight)

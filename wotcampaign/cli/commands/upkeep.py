@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wotcampaign.cli.options import PATH, replace, with_file
-from wotcampaign.cli.output import paint, print_json, program, progress, say
+from wotcampaign.cli.output import answer, paint, print_json, program, progress, say
 from wotcampaign.errors import Remedy
 from wotcampaign.text import counted, listed, visible
 
@@ -16,10 +16,7 @@ if TYPE_CHECKING:
 
 
 def _report(as_json: bool, words: str, **facts: object) -> None:
-    if as_json:
-        print_json({"ok": True, **facts})
-    else:
-        say(paint(words))
+    answer(as_json, {"ok": True, **facts}, [paint(words)])
 
 
 @click.command()
@@ -48,9 +45,8 @@ def export(
     audience = "It includes every secret: keep it from the players." if secrets else "It is the players' view."
     if output and str(output) != "-":
         upkeep.export_to(file, output, format, gm, replace)
-        _report(
-            as_json, f"Wrote {output} as {format.upper()}. {audience}", file=str(output), format=format, secrets=secrets
-        )
+        wrote = f"Wrote {output} as {format.upper()}. {audience}"
+        _report(as_json, wrote, file=str(output), format=format, secrets=secrets)
     elif as_json:
         raise click.UsageError("--json reports on a file: add -o FILE.")
     else:

@@ -12,11 +12,11 @@ from prompt_toolkit.output import ColorDepth
 from wotcampaign.app.undo import actions_after, describe_action
 from wotcampaign.cli.asking import Unanswered, choose_reading
 from wotcampaign.cli.errors import report_error
-from wotcampaign.cli.output import paint, say
+from wotcampaign.cli.output import paint, say, say_all
 from wotcampaign.cli.play import paste
 from wotcampaign.cli.play.completion import LineCompleter
 from wotcampaign.cli.play.evening import Evening
-from wotcampaign.cli.replies import show_receipt
+from wotcampaign.cli.replies import receipt_lines
 from wotcampaign.cli.sheets import whereabouts
 from wotcampaign.cli.workspace import Workspace
 from wotcampaign.commands.running import QuestionError
@@ -104,7 +104,7 @@ def _show_news(workspace: Workspace, shown: int) -> None:
     history = workspace.file.history()
     for action in actions_after(history, shown)[-5:]:
         news = describe_action(history, action)
-        show_receipt(news._replace(heading=f"From elsewhere, {news.heading}"))
+        say_all(receipt_lines(news._replace(heading=f"From elsewhere, {news.heading}")))
 
 
 def _status(workspace: Workspace) -> str:
