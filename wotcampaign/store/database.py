@@ -23,6 +23,17 @@ SALVAGE = (
 )
 VERIFY = "Keep a copy of it.", Remedy("find the damage", "verify")
 REBUILD = Remedy("remake them from the log", "rebuild")
+# By SQLite's names for them. The first that fits is meant.
+_TROUBLES = {
+    "BUSY LOCKED": ("{path} is locked by another program.", "Let it finish or close it, then try again."),
+    "FULL": ("The disk that holds {path} is full.", "Free some space, then try again."),
+    "IOERR": ("The disk failed while using {path} ({error}).", "Check that it is connected and not full."),
+    "READONLY_DBMOVED": ("{path} was moved or replaced while it was open.", "Nothing was logged. Try again."),
+    "READONLY CANTOPEN PERM": (
+        "{path} or its folder is read-only, or not yours to open.",
+        "Check their permissions, or copy the campaign to a folder that you can write to.",
+    ),
+}
 
 # Left to itself, sqlite3 searches afresh for a way to bind each None, which is a tenth of the cost of a bulk append.
 sqlite3.register_adapter(type(None), {}.get)  # type: ignore[arg-type]
@@ -33,12 +44,10 @@ class Database:
         """`name` is what messages call the file, when `path` is a draft or a copy of it."""
         self.path, self._place, self.format = name or path, path.resolve(), FORMAT
         self.inode = _inode(self._place)
-        try:
+        with self.plainly():
             self.connection = sqlite3.connect(
                 address(self._place), timeout=PATIENCE, uri=True, isolation_level=None, check_same_thread=False
             )
-        except sqlite3.Error as error:
-            raise self.plain(error) from error
         try:
             # The rollback journal keeps a campaign in one file, safe to copy or sync between writes.
             for setting in ("trusted_schema=OFF", "synchronous=EXTRA", "fullfsync=ON"):
@@ -86,10 +95,8 @@ class Database:
 
     def pages(self, sql: str, size: int) -> Iterator[list[Any]]:
         """Only for a file of one's own, since the read stays open."""
-        try:
+        with self.plainly():
             yield from iter(partial(self.connection.execute(sql).fetchmany, size), [])
-        except sqlite3.Error as error:
-            raise self.plain(error) from error
 
     def salvage(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
         """A query in which damaged text comes out marked, where `query` would stop."""
@@ -106,10 +113,8 @@ class Database:
         return rows[0][0] if rows else None
 
     def each(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        try:
+        with self.plainly():
             self.connection.executemany(sql, rows)
-        except sqlite3.Error as error:
-            raise self.plain(error) from error
 
     def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
         """Many rows to a statement: each one costs a savepoint for the guards, or a flush of the search index."""
@@ -123,11 +128,10 @@ class Database:
         self.require_known_format()
         self.query("BEGIN IMMEDIATE")  # take the lock before any state is read
         try:
-            yield
+            with self.plainly():  # sqlite-utils has the connection to itself
+                yield
             if commit:
                 self._commit()
-        except sqlite3.Error as error:  # from sqlite-utils, which has the connection to itself
-            raise self.plain(error) from error
         finally:
             if self.connection.in_transaction:  # a full disk can end it first
                 self.query("ROLLBACK")
@@ -151,32 +155,21 @@ class Database:
             error.advice += (Remedy("see whether it was saved before you repeat it", "log --last 3"),)
             raise
 
+    @contextmanager
+    def plainly(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise self.plain(error) from error
+
     def plain(self, error: sqlite3.Error) -> CampaignError:
-        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
-        match code:
-            case "NOTADB":
-                return _foreign(self.path)
-            case "BUSY" | "LOCKED":
-                return CampaignError(
-                    f"{self.path} is locked by another program.", "Let it finish or close it, then try again."
-                )
-            case "FULL":
-                return CampaignError(f"The disk that holds {self.path} is full.", "Free some space, then try again.")
-            case "READONLY" if error.sqlite_errorname.endswith("DBMOVED"):
-                return CampaignError(
-                    f"{self.path} was moved or replaced while it was open.", "Nothing was logged. Try again."
-                )
-            case "READONLY" | "CANTOPEN" | "PERM":
-                return CampaignError(
-                    f"{self.path} or its folder is read-only, or not yours to open.",
-                    "Check their permissions, or copy the campaign to a folder that you can write to.",
-                )
-            case "IOERR":
-                return CampaignError(
-                    f"The disk failed while using {self.path} ({error}).", "Check that it is connected and not full."
-                )
-            case "ERROR" | "CONSTRAINT" if "events" not in str(error):
-                return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
+        name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+        if (code := name.partition("_")[0]) == "NOTADB":
+            return _foreign(self.path)
+        if words := next((words for codes, words in _TROUBLES.items() if {name, code} & set(codes.split())), None):
+            return CampaignError(words[0].format(path=self.path, error=error), words[1])
+        if code in ("ERROR", "CONSTRAINT") and "events" not in str(error):
+            return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
         cause = str(error).partition(" with text ")[0]  # the text may be a secret
         return CampaignError(f"{self.path} is damaged ({cause}).", *(SALVAGE if code == "CORRUPT" else VERIFY))
 
