@@ -12,8 +12,8 @@ class Remedy(NamedTuple):
     openings: tuple[str, ...] = ()  # the starts of lines that lack only the GM's words
 
     @classmethod
-    def to_finish(cls, purpose: str, *openings: str) -> "Remedy":
-        return cls(purpose, ", or ".join(f"{opening} TEXT" for opening in openings), openings=openings)
+    def to_finish(cls, purpose: str, *openings: str, rest: str = "") -> "Remedy":
+        return cls(purpose, ", or ".join(f"{opening} TEXT{rest}" for opening in openings), openings=openings)
 
     @property
     def is_option(self) -> bool:

@@ -124,6 +124,14 @@ def test_an_amendment_that_makes_no_sense_logs_nothing(mist, id, edit, why):
     assert mist.last_id() == 7
 
 
+@pytest.mark.parametrize(("values", "why"), [("Hurt=none", "cannot become another"), (["A=1", "B=2"], "one change")])
+def test_a_change_stays_one_change_of_its_kind(mist, values, why):
+    mist.set_conditions("Mara", "Hurt=-1", "Cold=-1")
+    with pytest.raises(CampaignError, match=why) as refusal:
+        mist.amend("last", values=values)
+    assert refusal.value.hint == "To log it afresh, strike it out first: void ID"
+
+
 def test_a_roll_moved_before_its_call_still_follows_it(mist):
     mist.start_session()
     mist.call("Climbing", 30)

@@ -157,6 +157,62 @@ def test_a_mixed_result_goes_one_way_at_a_cost(wot, vale, line, words):
     assert wot.json(f"amend 7 --{'no' if 'Yes' in words else 'yes'}")["answer"] == ("no" if "Yes" in words else "yes")
 
 
+@pytest.mark.parametrize("roll", ["bran body 33321 --after 4", "secret bran body 33321", "bran body 33321 --session 0"])
+def test_the_line_that_a_mixed_result_invites_settles_that_very_roll(wot, vale, roll):
+    wot.play("ysolde body 32211")
+    invited = wot.play(roll).partition("To settle it: ")[2].partition(", or ")[0]
+    reply = wot.play(invited.replace("TEXT", "it frays"))
+    assert "Bran’s roll: Yes, but… it frays" in reply
+    assert ("it frays" in wot("log --players")) == ("secret" not in roll)
+
+
+def test_a_settled_roll_passes_the_question_to_one_that_is_not(wot, vale):
+    wot.play("bran body 33321", "ysolde body 32211", "yes but she slips")
+    assert "# Bran’s roll: No, but… late" in wot.fails("play", "no but late")
+
+
+def test_choosing_between_veiled_rolls_does_not_tell_their_result(wot, vale):
+    wot.play("secret call body 11", "bran 33321", "ysolde 32211")
+    offered = [line for line in wot.fails("play", "yes but it frays").splitlines() if "--roll" in line]
+    assert len(offered) == 2
+    wot.play(*offered)
+    assert "it frays" not in wot("log --players")
+
+
+@pytest.mark.parametrize("hiding", ["hide 7", "amend 7 --secret", "hide 5 7", "hide '#6,7'"])
+def test_a_contest_is_hidden_with_its_rolls(wot, vale, hiding):
+    before = wot("log --players"), wot("stats --players")
+    wot("oppose bran body guard --rating trained")
+    wot(hiding)
+    assert (wot("log --players"), wot("stats --players")) == before
+    assert "it rests on #5 and #6, which are secret. To show them all: wot reveal 5 6" in wot("reveal 7")
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("character add Tam Luck=3", "To make it a counter, add --pool Luck=3."),
+        ("character set bran Luck=3", "To make it a counter: character pool Bran Luck=3"),
+        ("character set bran Bdy=3", "Did you mean Body?"),
+        ("oppose bran body guard trained", "To oppose someone who has no sheet, add --rating R."),
+        ("oppose bran body guard body", "To oppose someone who has no sheet, add --rating R."),
+        ("reveal 1,234", '"1,234" is no event id.'),
+        ("yes but", "The text is missing."),
+        ("threads", "Did you mean thread list?"),
+        ("rules set bands=7,4,9", "Critical success above 0, Mixed below 0 and Failure below 0."),
+    ],
+)
+def test_a_refusal_leads_to_what_was_meant(wot, vale, line, hint):
+    assert hint in wot.run("play", line).err
+    assert vale.last_id() == 4
+
+
+def test_a_note_that_is_taken_back_no_longer_warns_of_the_secret_that_it_named(wot, vale):
+    assert "Fain is a secret" in wot.play("secret character add Fain --npc", "note Fain is here")
+    assert "is a secret" not in wot("undo")
+    assert "Fain is a secret" in wot("redo")
+
+
 def test_two_mixed_answers_to_one_call_are_asked_about_unless_one_is_named(wot, vale):
     wot.play("call Spirit", "group bran 33366 ysolde 33466")
     assert "could follow from several rolls" in wot.fails("cost It hurts --yes")
@@ -210,6 +266,6 @@ def test_a_secretly_renamed_character_still_answers_to_the_name_at_the_table(wot
 
 def test_a_corrected_roll_says_what_it_no_longer_earns(wot, vale):
     wot.play("ysolde body 66654", "Yes, and… she holds the gate", "bran body 33321", "yes but it frays")
-    assert "#6 no longer fits the result of #5: she holds the gate" in wot("amend 5 --dice 11122")
+    assert '#6 no longer fits the result of #5: "she holds the gate".' in wot("amend 5 --dice 11122")
     assert "wot void 8" in wot("amend 7 --dice 66554")
     assert "no longer fits" not in wot("amend 7 --note Quickly")

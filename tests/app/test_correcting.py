@@ -38,7 +38,7 @@ def test_a_void_that_would_strand_events_lists_them_and_logs_nothing(mist, void,
     with pytest.raises(CampaignError, match=f"strand {len(stranded)} event") as refusal:
         mist.void(void)
     assert [int(line.split()[0][1:]) for line in refusal.value.message.splitlines()[1:]] == stranded
-    assert refusal.value.hint.endswith("void " + " ".join(map(str, stranded)))
+    assert refusal.value.hint.endswith("void " + " ".join(map(str, [void, *stranded])))
     assert mist.verify() == 9
 
 

@@ -336,7 +336,7 @@ def test_new_dice_for_the_last_event_find_the_roll_behind_a_cost(wall):
     wall.campaign.roll("Mara", dice="54321")
     wall.campaign.cost("The rope frays")
     [reading] = wall("amend last --dice 66554").readings
-    assert reading.meaning.startswith("Amended: Mara rolls Climbing 12 vs 30: 38")
+    assert reading.meaning.startswith("Amend: Mara rolls Climbing 12 vs 30: 38")
 
 
 @pytest.mark.parametrize(

@@ -16,13 +16,13 @@ OTHER_MARKS = ["GM only: {}", "{} (GM only)", "hidden {}", "mark #{} as secret",
         ("secret ntoe The miller lies", "Secret. Note: The miller lies"),
         ("secert note The miller lies", "Secret. Note: The miller lies"),
         ("ntoe The miller lies (GM only)", "Secret. Note: The miller lies"),
-        ("fix last 65411", "Amended: Mara rolls Climbing 12 vs 30: 29, near miss"),
-        ("delete last", "Voided: Mara rolls Climbing 12 vs 30: 27, near miss"),
+        ("fix last 65411", "Amend: Mara rolls Climbing 12 vs 30: 29, near miss"),
+        ("delete last", "Void: Mara rolls Climbing 12 vs 30: 27, near miss"),
         ("foe Thug Health=6/6", "Thug joins as an NPC: Health 6/6"),
         ("npc add Sand Ghoul Sword=9", "Sand Ghoul joins as an NPC: Sword 9"),
-        ("amend last up the wall", "Amended: Mara rolls Climbing 12 vs 30: 27, near miss — up the wall"),
-        ("amend last jain", "Amended: Jain rolls Climbing 20 vs 30: 35, success"),
-        ("amend last 25", "Amended: Mara rolls Climbing 12 vs 25: 27, success"),
+        ("amend last up the wall", "Amend: Mara rolls Climbing 12 vs 30: 27, near miss — up the wall"),
+        ("amend last jain", "Amend: Jain rolls Climbing 20 vs 30: 35, success"),
+        ("amend last 25", "Amend: Mara rolls Climbing 12 vs 25: 27, success"),
         ("add npc Thug --secret", "Secret. Thug joins as an NPC"),
         ("call climbng 28", "The call: Climbing vs 28"),
         ("character set mara climbng=13", "Mara: Climbing 12 → 13"),
@@ -43,7 +43,7 @@ def test_what_was_meant_is_offered_first(wall, line, meant):
 )
 def test_a_mark_and_an_id_is_taken_first_for_hiding_that_event(wall, line):
     id = wall.campaign.note("The cook lies").moment.id
-    assert wall(line.format(id)).readings[0].meaning == "Hid: Secret. Note: The cook lies"
+    assert wall(line.format(id)).readings[0].meaning == "Hide: Secret. Note: The cook lies"
 
 
 def test_a_second_roller_with_no_sheet_is_named(wall):

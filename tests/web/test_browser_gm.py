@@ -35,6 +35,24 @@ def test_a_retry_never_logs_more_openly_than_the_switch_now_says(gm, mist):
     assert "cook" not in public(mist) and "41" not in public(mist)
 
 
+def test_a_line_that_a_button_begins_follows_from_that_roll_and_no_later_line_does(gm, mist):
+    def enter(words):
+        gm.keyboard.type(words)
+        gm.keyboard.press("Enter")
+
+    gm.get_by_label("Type a line").focus()
+    enter("mara 11111")
+    button(gm, "Cost…").click()
+    mist.roll("Jain", dice="11111")
+    enter("")
+    expect(gm.locator("#reply")).to_contain_text("The text is missing.")
+    gm.keyboard.press("End")
+    enter("the rope snaps")
+    expect(gm.locator("#reply")).to_contain_text("It follows from #6, Mara rolls")
+    enter("cost the wall crumbles")
+    expect(gm.locator("#reply")).to_contain_text("It follows from #7, Jain rolls")
+
+
 def test_the_switch_and_a_half_written_note_outlast_leaving_the_page(gm, mist):
     note, held = form(gm, "Note").locator("textarea"), []
     gm.keyboard.press("Alt+s")

@@ -25,7 +25,7 @@ def upload(name, text):
 
 def test_the_line_logs_what_the_console_does_and_asks_with_buttons(live, mist):
     assert live.line("mara 65211 up the wall")["message"] == "Mara rolls Climbing 12 vs 30: 27, near miss"
-    assert live.line("jain 66666")["buttons"] == [{"label": "Boon…", "fill": "boon "}]
+    assert live.line("jain 66666")["buttons"] == [{"label": "Boon…", "fill": "boon ", "roll": "7"}]
     asked = live.line("note The cook is a spy secret")
     assert labels(asked) == ["Secret. Note: The cook is a spy", "Note: The cook is a spy secret"]
     assert press(live, asked["buttons"][0])["message"] == "Secret: The cook is a spy"
@@ -38,10 +38,27 @@ def test_a_result_that_asks_for_words_has_a_button_to_begin_each(serve, vale):
     mixed = live.line("bran body 11 33321")
     assert (mixed["hint"], mixed["buttons"]) == (
         "Bran’s could go either way.",
-        [{"label": "Yes but…", "fill": "yes but "}, {"label": "No but…", "fill": "no but "}],
+        [{"label": "Yes but…", "fill": "yes but ", "roll": "5"}, {"label": "No but…", "fill": "no but ", "roll": "5"}],
     )
     assert live.line(mixed["buttons"][1]["fill"] + "the rope holds")["message"] == "No, but… the rope holds"
     assert labels(live.line("bran body 11 11111")) == ["Cost…"]
+
+
+def test_a_roll_is_struck_out_with_what_follows_from_it_in_one_tap(live, mist):
+    live.line("mara 11111")
+    live.line("cost the rope snaps")
+    [together] = live.do("GM", "void", ids="6").json()["buttons"]
+    assert together["label"] == "Strike them out together"
+    assert press(live, together)["message"].startswith("Struck out: Mara rolls")
+    assert [moment.type for moment in mist.log(1)] == ["session_started", "call"]
+
+
+def test_a_retry_with_secret_on_says_that_the_first_try_was_seen(live, mist):
+    live.do("GM", "note", "the-same-tap", text="HUSH")
+    again = live.do("GM", "note", "the-same-tap", text="HUSH", secret="on").json()
+    assert again["hint"] == "It had landed before Secret was on, so the players have seen it."
+    press(live, again["buttons"][0])
+    assert "HUSH" not in live.get("Mara").text
 
 
 def test_no_line_reaches_a_file(live, mist, tmp_path, wot):

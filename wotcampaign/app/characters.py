@@ -30,7 +30,7 @@ from wotcampaign.campaign.conditions import change_condition
 from wotcampaign.campaign.names import PARTY, Names, matches, spelled_out
 from wotcampaign.campaign.sheet_changes import SheetChanged
 from wotcampaign.campaign.sheets import Character, Sheets
-from wotcampaign.campaign.traits import change_trait, starting_traits
+from wotcampaign.campaign.traits import change_trait, refuse_a_counter, starting_traits
 from wotcampaign.errors import Advice, CampaignError, Remedy, Syntax
 from wotcampaign.rules.ruleset import Rating
 from wotcampaign.text import as_word, check_name, check_note, listed, name_key
@@ -58,6 +58,8 @@ def add_character(
     texts = [f"{trait}={rating}" for trait, rating in traits.items()] if isinstance(traits, Mapping) else traits
     everyone = [check_free_name(tx, each) for each in ([name] if count is None else _numbered(tx, name, count))]
     held, texts = starting_pools(names, texts, npc, new, stated=list(pools))
+    for text in texts:
+        refuse_a_counter(names.sheets, text, "--pool")
     event = CharacterAdded(
         name=name,
         traits=starting_traits(names, texts, new),

@@ -18,9 +18,10 @@ from wotcampaign.campaign.consequences import (
 from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.places import end_of, start_of
 from wotcampaign.campaign.rolls import Roll
+from wotcampaign.campaign.telling import Moment
 from wotcampaign.errors import Advice, CampaignError, DoubtError, Remedy, TooSoonError, UsageError
 from wotcampaign.rules.outcomes import FIVE_ONES, SUCCESSES
-from wotcampaign.text import check_text, name_key
+from wotcampaign.text import check_text, name_key, quoted
 
 _RECENT = 12  # rolls, among which it may be meant for someone else's
 _NAME_ONE = Remedy("name a roll", "--roll ID")
@@ -66,14 +67,18 @@ def read_answer(yes: bool, no: bool) -> Answer | None:
     return "yes" if yes else "no" if no else None
 
 
-def invitation(roll: Roll, name: str | None) -> tuple[Advice, ...]:
-    """What the rules now ask of the GM."""
+def invitation(tx: Transaction, roll: Roll, moment: Moment) -> tuple[Advice, ...]:
+    """What the rules now ask of the GM, in words that are as secret as the roll and land beside it."""
+
+    def asked(words: str, purpose: str, *openings: str) -> tuple[Advice, ...]:
+        lead, rest = "secret " * moment.secret, f" --after {moment.id}" * (tx.cursor is not None)
+        return f"{moment.character}{words}", Remedy.to_finish(purpose, *(lead + each for each in openings), rest=rest)
+
     if earns_a_boon(roll):
-        return f"{name} earns something more.", Remedy.to_finish("say what", "boon")
+        return asked(" earns something more.", "say what", "boon")
     if roll.omen == FIVE_ONES:
-        return f"{name} will pay for that.", Remedy.to_finish("say how", "cost")
-    either = f"{name}’s could go either way.", Remedy.to_finish("settle it", "yes but", "no but")
-    return either if roll.outcome == "mixed" else ()
+        return asked(" will pay for that.", "say how", "cost")
+    return asked("’s could go either way.", "settle it", "yes but", "no but") if roll.outcome == "mixed" else ()
 
 
 def outgrown(tx: Transaction, rolls: list[Entry]) -> Iterator[Advice]:
@@ -83,18 +88,18 @@ def outgrown(tx: Transaction, rolls: list[Entry]) -> Iterator[Advice]:
         for origin, event in _consequences(tx, session):
             fits = earns_a_boon if isinstance(event, BoonGranted) else vars(event)["answer"] and could_go_either_way
             if fits and event.roll in made and not fits(made[event.roll]):
-                yield f"#{origin} no longer fits the result of #{event.roll}: {event.text}"
+                yield f"#{origin} no longer fits the result of #{event.roll}: {quoted(event.text)}."
                 yield Remedy("strike it out", f"void {origin}", ready=True)
 
 
 def _follow(tx: Transaction, event: Consequence, entry: Entry, named: Id | None, tells_its_result: bool) -> Receipt:
-    history, what = tx.history(), "boon" if isinstance(event, BoonGranted) else "cost"
+    history = tx.history()
     unseen = history.story.redactor.is_hidden(entry.origin)
     what_of_it = "which" if unseen else "whose result"
     if not named and not tx.secret and (unseen or (tells_its_result and history.story.redactor.causes(entry))):
         raise CampaignError(
-            f"The {what} would follow from #{entry.origin}, {what_of_it} players do not see.",
-            Remedy(f"make the {what} secret too", "--secret", ready=True),
+            f"That would follow from #{entry.origin}, {what_of_it} players do not see.",
+            Remedy("make it secret too", "--secret", ready=True),
             Remedy("name another roll", "--roll ID") if unseen else Remedy("tell them", f"--roll {entry.origin}"),
         )
     source = f"It follows from #{entry.origin}, {history.told([entry])[0].text}."
@@ -114,7 +119,17 @@ def _mixed_roll(tx: Transaction, event: ThreadOpened, entry: Entry | None) -> En
         for origin, each in _consequences(tx, entry.session if entry else tx.sheets.session)
         if isinstance(each, ThreadOpened) and each.answer
     }
-    entry = entry or _latest(tx, event.text, could_go_either_way, set(settled))
+    if (
+        entry is None
+        and (entry := _latest(tx, event.text, could_go_either_way, set(settled)))
+        and entry.origin in settled
+    ):
+        rolls = tx.history().story.backwards(start_of(entry.session), tx.reach, "rolls")
+        open = (
+            e for e in rolls if e.origin not in settled and isinstance(e.event, Roll) and could_go_either_way(e.event)
+        )
+        if earlier_ones := list(islice(open, 3)):
+            raise _which(tx, f"#{entry.origin} is already settled, but an earlier roll is not.", earlier_ones)
     plain = Remedy.to_finish("give a roll a plain cost", "cost")
     if entry is None:
         raise TooSoonError(f"No roll in session {tx.sheets.session} could go either way.", plain)
@@ -154,7 +169,7 @@ def _latest(tx: Transaction, text: str, fits: Fits, done: set[int | None] | None
     named = sorted((at, name) for name in latest if (at := _mention(name, words)) is not None)
     own = history.told([last])[0].character
     if len(waiting) > 1 and not (named and named[0][0] == 0 and latest[named[0][1]] in waiting):
-        raise DoubtError("That could follow from several rolls.", *({"roll": entry.origin} for entry in waiting[::-1]))
+        raise _which(tx, "That could follow from several rolls.", waiting[::-1])
     if not named or named[0][1] == own:
         return last
     at, theirs = named[0][0], latest[named[0][1]]
@@ -164,7 +179,13 @@ def _latest(tx: Transaction, text: str, fits: Fits, done: set[int | None] | None
         done is not None or theirs.event.answers != last.event.answers or not last.event.answers
     ):
         return last
-    raise DoubtError("That could follow from two rolls.", *({"roll": entry.origin} for entry in (theirs, last)))
+    raise _which(tx, "That could follow from two rolls.", [theirs, last], tells_its_result=done is not None)
+
+
+def _which(tx: Transaction, doubt: str, rolls: list[Entry], tells_its_result: bool = True) -> DoubtError:
+    """Choosing a roll is not choosing to lift its veil."""
+    causes = tx.history().story.redactor.causes
+    return DoubtError(doubt, *({"roll": e.origin, "secret": tells_its_result and bool(causes(e))} for e in rolls))
 
 
 def _mention(name: str, words: list[str]) -> int | None:

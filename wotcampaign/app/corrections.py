@@ -5,15 +5,16 @@ from functools import cache
 
 from wotcampaign.app.characters import check_free_name
 from wotcampaign.app.history import Id
-from wotcampaign.app.transaction import MOST_LISTED, Receipt, Revision, Transaction, verb
+from wotcampaign.app.transaction import MOST_LISTED, Receipt, Revision, StrandedError, Transaction, verb
 from wotcampaign.campaign.characters import CharacterAdded, CharacterRenamed
 from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
+from wotcampaign.campaign.contests import Contest
 from wotcampaign.campaign.corrections import follow, stranded
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
 from wotcampaign.campaign.places import LAST, Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
-from wotcampaign.text import counted, first_few, name_key, one_line
+from wotcampaign.text import counted, first_few, listed, name_key, one_line
 
 
 @verb("void")
@@ -25,7 +26,12 @@ def void(tx: Transaction, *ids: Id) -> Receipt:
 
     entries = each(tx, ids, objection)
     moments = tx.history().told(entries)
-    revise(tx, [(entry, entry._replace(void=VOIDED)) for entry in entries])
+    try:
+        revise(tx, [(entry, entry._replace(void=VOIDED)) for entry in entries])
+    except StrandedError as error:
+        together = " ".join(map(str, [*(entry.origin for entry in entries), *error.bystanders]))
+        remedy = Remedy("strike them out together", f"void {together}", ready=True)
+        raise CampaignError(error.message, error.advice[0], remedy if error.bystanders else "") from None
     used = any(entry.event.bears_on_rolls and not isinstance(entry.event, CharacterAdded) for entry in entries)
     advice = ("Rolls already made stand.", Remedy("grade one again", "amend ROLL --regrade"))
     return Receipt(moments, advice if used else (), "Voided")
@@ -72,9 +78,10 @@ def reveal(tx: Transaction, *ids: Id) -> Receipt:
 def _what_stays(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
     story = tx.history().story
     for id in [moment.id for moment in receipt.moments if moment.secret and moment.id][:1]:
-        for cause in story.redactor.causes(story.find(id))[:1]:
-            yield f"Players still do not see #{id}: it rests on #{cause}, which is secret."
-            yield Remedy("show them both", f"reveal {cause}", ready=True)
+        if causes := [str(cause) for cause in story.find(id).event.needs if story.redactor.is_hidden(cause)]:
+            which = f"{listed(f'#{cause}' for cause in causes)}, which {'are' if causes[1:] else 'is'}"
+            yield f"Players still do not see #{id}: it rests on {which} secret."
+            yield Remedy(f"show them {'all' if causes[1:] else 'both'}", f"reveal {' '.join(causes)}", ready=True)
 
 
 def _what_comes_with(tx: Transaction, revealed: list[Entry]) -> Iterator[str]:
@@ -124,9 +131,19 @@ def each(
 
 
 def revised(tx: Transaction, heading: str, revisions: list[Revision], *advice: Advice) -> Receipt:
+    revisions = [*_sides_hidden(tx, revisions), *revisions]
     live = [entry for entry in revise(tx, revisions) if not entry.void]
     more = [f"And {counted(len(live) - MOST_LISTED, 'more event')}."] if len(live) > MOST_LISTED else []
     return Receipt(tx.history().told(live[:MOST_LISTED]), (*more, *advice, *_still_out_there(tx, revisions)), heading)
+
+
+def _sides_hidden(tx: Transaction, revisions: list[Revision]) -> Iterator[Revision]:
+    """A contest is hidden with its rolls, which tell all that it does."""
+    named = {new.origin for _, new in revisions}
+    for old, new in revisions:
+        if isinstance(new.event, Contest) and new.secret and not old.secret:
+            sides = (tx.history().story.find(id) for id in new.event.rolls if id not in named)
+            yield from ((side, side._replace(secret=True)) for side in sides if not side.secret)
 
 
 def _still_out_there(tx: Transaction, revisions: list[Revision]) -> Iterator[Advice]:

@@ -12,7 +12,7 @@ from wotcampaign.campaign.rolls import Roll
 from wotcampaign.campaign.sheets import Character, Sheets
 from wotcampaign.campaign.tally import Tally, tally_of
 from wotcampaign.campaign.telling import Moment, Teller
-from wotcampaign.errors import CampaignError, Remedy
+from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.store.log import Row
 from wotcampaign.store.projections import Projections
 from wotcampaign.store.search import makeshift_index
@@ -107,7 +107,8 @@ class History:
     def row(self, id: Id) -> Row:
         typed = str(id).removeprefix("#")
         if not is_number(typed):
-            raise CampaignError(f"{quoted(str(id))} is no event id.", 'Give a number from the log, or "last".')
+            spaces = Syntax("Put spaces between several, and no comma inside one." * typed[:1].isdigit())
+            raise CampaignError(f"{quoted(str(id))} is no event id.", 'Give a number from the log, or "last".', spaces)
         if (row := self.story.log.row(parse_number(typed, "id", LAST))) is None:
             raise CampaignError(f"There is no event #{typed}.", Remedy("see the ids", "log"))
         return row

@@ -197,5 +197,5 @@ def _receipt(tx: Transaction, entries: list[Entry], *remarks: str) -> Receipt:
                 more += f"{moment.character} is secret, so players see nothing of this.", show
             if event.arrives and not moment.secret:
                 more.append(f"{moment.character} was away, and is now in the party.")
-            more += () if moment.veiled else invitation(event, moment.character)
+            more += () if moment.veiled else invitation(tx, event, moment)
     return Receipt(moments, (*remarks, *more))

@@ -34,6 +34,14 @@ def listing(heading: str, lines: Iterable[str], count: int) -> str:
     return "\n  ".join([heading, *first_few(lines, count, MOST_LISTED)])
 
 
+class StrandedError(CampaignError):
+    def __init__(self, message: str, bystanders: list[int]) -> None:
+        """`bystanders` are the stranded events that the correction itself left alone."""
+        them, self.bystanders = "them" if bystanders[1:] else "it", bystanders
+        ways = f"Amend {them} first.", Remedy(f"void {them}", f"void {' '.join(map(str, bystanders))}")
+        super().__init__(message, *(ways if bystanders else ["Restore or move what it needs first."]))
+
+
 class Receipt(NamedTuple):
     """What a command logged, and anything that the GM should know about it."""
 
@@ -199,13 +207,11 @@ class Transaction:
         for entry, why in problems[:MOST_LISTED]:
             was = past.story.find(entry.origin) if entry.origin < self.action.id else None
             told = past.told([was]) if was and not was.void else []
-            bystanders += [str(entry.origin)] if entry == was else []
+            bystanders += [entry.origin] if entry == was else []
             words = one_line(told[0].text, 70) if told else entry.event.type
             lines.append(f"#{entry.origin} {words}: {why}")
         message = listing(f"That would strand {counted(len(problems), 'event')}:", lines, len(problems))
-        if bystanders:
-            raise CampaignError(message, "Amend them first.", Remedy("void them", f"void {' '.join(bystanders)}"))
-        raise CampaignError(message, "Restore or move what it needs first.")
+        raise StrandedError(message, bystanders)
 
     def _but_for_rolls(self, players: bool = False) -> History:
         """Rolls and notes change no sheet, so many can wait in one batch while the sheets are read."""

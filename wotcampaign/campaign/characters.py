@@ -144,8 +144,8 @@ def check_character_name(name: str, others: Iterable[Character]) -> str:
     if name_key(name) == PARTY or "=" in name:
         raise CampaignError(
             f"A character cannot be named {quoted(name)}.",
-            f'"{PARTY}" means everyone at the table, and "=" sets a trait.',
-            Syntax("The name comes first: Mara Climbing=12."),
+            'It holds "=", which sets a trait.' if "=" in name else "That word means everyone at the table.",
+            Syntax("The name comes first: Mara Climbing=12." * ("=" in name)),
         )
     for other in others:
         if name_key(other.name) == name_key(name):

@@ -117,7 +117,12 @@ def _rule_value(sheets: Sheets, rule: str, value: str) -> int | str | tuple[int,
         bands, usual = tuple(filter(None, floors)), sheets.ruleset.house.bands
         if [floor > 0 for floor in bands] != [floor > 0 for floor in usual] or any(a <= b for a, b in pairwise(floors)):
             example = Syntax(f"The usual is bands={rule_label(usual)}.")
-            raise CampaignError(f"{quoted(value)} are no bands.", f"Give {MEANINGS[rule]}.", example)
+            margins = sheets.ruleset.margins(sheets.ruleset.house).items()
+            each = (
+                f"{sheets.ruleset.outcomes[key].label} {'above' if at > 0 else 'below'} 0" for key, at in margins if at
+            )
+            hint = f"Give the lowest margin of each, every one lower than the last: {listed(each)}."
+            raise CampaignError(f"{quoted(value)} are no bands.", hint, example)
         return bands
     if rule == "idle_hours":
         hours = parse_number(value, "number of hours", limits.SESSION)

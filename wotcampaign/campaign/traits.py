@@ -6,12 +6,12 @@ from wotcampaign import limits
 from wotcampaign.campaign.changes import parse_change, require_held
 from wotcampaign.campaign.difficulties import check_trait_name
 from wotcampaign.campaign.events import Entry
-from wotcampaign.campaign.names import Names, refuse_lookalike, unknown
+from wotcampaign.campaign.names import Names, matches, near, refuse_lookalike, unknown
 from wotcampaign.campaign.sheet_changes import ValueChanged
 from wotcampaign.campaign.sheets import Character, Sheets, Trait
 from wotcampaign.errors import CampaignError, Remedy, Syntax
 from wotcampaign.rules.ruleset import Rating
-from wotcampaign.text import name_key, quoted
+from wotcampaign.text import as_word, is_number, name_key, quoted
 
 
 class TraitChanged(ValueChanged):
@@ -50,6 +50,21 @@ def new_trait_name(names: Names, name: str, new: bool) -> str:
     return names.spelled(name)
 
 
+def refuse_a_counter(sheets: Sheets, text: str, command: str) -> None:
+    """Where ratings are tiers, `Luck=3` can be no trait. `command` makes a counter of what follows it."""
+    name, _, value = text.partition("=")
+    if (
+        not (tiers := sheets.ruleset.tiers)
+        or not is_number(value)
+        or matches(value, tiers)
+        or name.endswith(("+", "-"))
+    ):
+        return
+    if not matches(name, traits := sheets.trait_names().values()) and not near(name, traits, 0.8):
+        message = f"{quoted(name)} is no {sheets.ruleset.trait_word}, and {value} is no tier."
+        raise CampaignError(message, Remedy("make it a counter", f"{command} {as_word(text)}"))
+
+
 def starting_traits(
     names: Names, texts: Iterable[str], new: bool, had: tuple[tuple[str, Rating], ...] = ()
 ) -> tuple[tuple[str, Rating], ...]:
@@ -74,6 +89,7 @@ def starting_traits(
 def change_trait(names: Names, character: Character, text: str, new: bool) -> TraitChanged:
     sheets = names.sheets
     said = parse_change(text, sheets.example_trait)
+    refuse_a_counter(sheets, text, f"character pool {as_word(character.name)}")
     if said.operator == "=" and not said.removes:
         name = new_trait_name(names, said.name, new)
         return TraitChanged(character=character.id, name=name, to=sheets.ruleset.parse_rating(said.value))

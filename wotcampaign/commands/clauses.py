@@ -60,11 +60,16 @@ def call(tx: Transaction, *words: str, close: bool, **given: Any) -> Receipt:
 
 @adds()
 def oppose(tx: Transaction, *words: str, odds: bool, **given: Any) -> Receipt:
-    clauses = _read(tx, words, "oppose", given)
+    stranger = Remedy("oppose someone who has no sheet", "--rating R") if given["rating"] is None else ""
+    try:
+        clauses = _read(tx, words, "oppose", given)
+    except CampaignError as error:
+        error.advice += (stranger,) * bool(stranger and not isinstance(error, DoubtError))
+        raise
     thrown = {bool(clause.throw or clause.asks_for_dice) for clause in clauses}
     if [len(clause.who) for clause in clauses] != [1, 1] or not clauses[0].trait or len(thrown) > 1:
         example = "oppose Mara Stealth 65421 Jain Notice 33216"
-        raise UsageError(f'Type it like: {example}. For one side, "roll" stands for dice.')
+        raise UsageError(f'Type it like: {example}. For one side, "roll" stands for dice.', stranger)
     one, other = clauses
     sides, mods = (one.who[0], clauses[0].trait, other.who[0], other.trait), (one.effect, other.effect)
     given = _merged(given, note=" ".join(dict.fromkeys(c.note for c in clauses if c.note)) or None, rating=other.rating)

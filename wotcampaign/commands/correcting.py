@@ -6,7 +6,7 @@ from wotcampaign.commands import options
 from wotcampaign.commands.options import CHARACTER, PROSE
 from wotcampaign.commands.orders import Logs
 
-_ids = argument("ids", metavar="ID...", nargs=-1, required=True)
+_ids = options.several_ids("ID...", required=True)
 # The log as a screen showed it, so that a roll that has just landed is not the one taken back.
 _since = option("--since", type=int, hidden=True)
 
@@ -18,7 +18,7 @@ amend = Logs(
     """Correct an event, by default the last; or several in the same way.
 
     A roll is graded again under the house rules of its day, and from the sheet as it then was.""",
-    options.ids,
+    argument("ids", metavar="[ID]...", nargs=-1),
     option("--character", type=CHARACTER, help="Whose roll or change it was."),
     option("--npc/--no-npc", default=None, help="A roller with no sheet; or make a character an NPC."),
     option("--trait", type=options.TRAITS, metavar="TRAIT", help="Of a roll, a call or a condition."),

@@ -1,5 +1,6 @@
 """Options and argument types that commands share."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -73,7 +74,6 @@ note = click.option("--note", type=PROSE, help="A few words on what happened, or
 new = click.option("--new", is_flag=True, help="Accept a new name that looks like an old one.")
 mod = click.option("--mod", metavar="N", help="A modifier added to the total, or tier steps such as +1tier.")
 secret = click.option("--secret", is_flag=True, help="For the GM's eyes only.")
-ids = click.argument("ids", metavar="[ID]...", nargs=-1)
 settings = click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
 answer = (
     click.option("--yes", is_flag=True, help="A mixed result was: Yes, but…"),
@@ -83,6 +83,16 @@ answer = (
 
 def text(name: str = "text", metavar: str | None = None, required: bool = True) -> Parameter:
     return click.argument(name, metavar=metavar, nargs=-1, required=required, type=PROSE)
+
+
+def several_ids(metavar: str, required: bool) -> Parameter:
+    """`30, 31` and `32,25` are two. `1,234` may be one, so it is left to be refused."""
+
+    def apart(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> tuple[str, ...]:
+        listed = re.compile(r"(?!#?\d{1,3}(,\d{3})+,?$)[#\d,]+")
+        return tuple(id for word in words for id in (word.split(",") if listed.fullmatch(word) else [word]) if id)
+
+    return click.argument("ids", metavar=metavar, nargs=-1, required=required, callback=apart)
 
 
 def words(metavar: str, required: bool = False) -> Parameter:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import click
 
 from wotcampaign.commands import options
-from wotcampaign.errors import UsageError
+from wotcampaign.errors import Syntax, UsageError
 from wotcampaign.lines.words import Prose, is_quoted, literal_text, options_of, split
 from wotcampaign.text import as_word
 
@@ -49,7 +49,12 @@ class Logs(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.obj and not ctx.resilient_parsing:
             args = self.with_whole_name(ctx.obj.cast, args)
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.MissingParameter as error:
+            if not error.param or error.param.name not in ("text", "title"):
+                raise
+            raise UsageError(f"The {error.param.name} is missing.", Syntax("Write it on the same line.")) from None
 
     def with_whole_name(self, cast: Cast, args: list[str]) -> list[str]:
         if len(args) < 2 or any(word.startswith("-") for word in args[:2]):

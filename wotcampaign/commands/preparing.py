@@ -60,7 +60,11 @@ def load(tx: Transaction, text: str, replace: bool = False, secret: bool = False
                     raise CampaignError(f"It would be public, but {doubt}.", "Put secret before it, or change that.")
             except CampaignError as error:
                 ways = [reading.order.line() for reading in error.readings] if isinstance(error, QuestionError) else []
-                advice = ["\n  ".join(["Write one of these in its place:", *ways])] if ways else error.advice
+                advice = (
+                    ["\n  ".join([f"Write {'one of these' if ways[1:] else 'this'} in its place:", *ways])]
+                    if ways
+                    else error.advice
+                )
                 message = f"Line {number} ({line[:60]}): {error.message} None of the lines was kept."
                 raise CampaignError(message, *advice) from None
     if not kept and not skipped:

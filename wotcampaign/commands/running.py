@@ -79,6 +79,8 @@ def _secrets_named(tx: Transaction, moments: list[Moment]) -> Iterator[Advice]:
             known = tx.public.characters
             for who in (who for who in tx.sheets.characters.values() if who.id not in known):
                 if (name := name_key(who.name)) in words and any_word([name]).search(words):
+                    if tx.history().entry(moment.id or 0).void:  # it is told of because it has just been taken out
+                        break
                     yield f"{who.name} is a secret, and players can read this."
                     yield Remedy("keep it from them", f"hide {moment.id}", ready=True)
                     return
@@ -124,7 +126,7 @@ def _readings(
             # Who would win is no part of the meaning, and may hang on dice that are not yet rolled.
             meanings = [_meaning(moment) for moment in receipt.moments[:5] if moment.type != "contest"]
             lead = "Let players read all of it. " * (doubt.readings == (_AS_TYPED,))
-            lead += f"{receipt.heading}: " * bool(receipt.heading)
+            lead += f"{reading.name.capitalize()}: " * bool(receipt.heading)
             yield Reading(reading, lead + ("; ".join(meanings) or "The chances"), doubt.sure_if_alone)
 
 

@@ -2,7 +2,7 @@
 
 from click import Group, argument, option
 
-from wotcampaign.commands.options import answer, ids, records, text
+from wotcampaign.commands.options import answer, records, several_ids, text
 from wotcampaign.commands.orders import Logs
 
 note = Logs("note", "app.story.note", "Write a note, in Markdown.", text(), *records)
@@ -41,6 +41,6 @@ star = Logs(
     "star",
     "commands.adapters.star",
     "Put a moment, by default the last, among the recap's highlights.",
-    ids,
+    several_ids("[ID]...", required=False),
     option("--remove", is_flag=True, help="Take the star away."),
 )

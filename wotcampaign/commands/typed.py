@@ -179,6 +179,7 @@ def _refuse_a_misspelt_command(root: click.Group, words: list[Word], cast: Cast)
         raise CampaignError("Say which pool a rest fills.", Remedy("fill Health", "party health=max"))
     commands = {name: root.get_command(click.Context(root), name) for name in root.list_commands(click.Context(root))}
     nested = [f"{name} {first}" for name, group in commands.items() if first in getattr(group, "commands", ())]
+    nested += [f"{first[:-1]} list"] * (first in ("characters", "sessions", "threads"))
     begun = [name for name in commands if name.startswith(first)]
     if guesses := nested or begun or near(first, [*commands, "secret"], 0.72):
         hint = did_you_mean(guesses).strip()

@@ -44,6 +44,8 @@ def act(file: CampaignFile, name: str, key: str, fields: Fields) -> Reply:
             order = order_of_line(line, file.history().cast)
             if "since" in order.params and "since" in fields:
                 order = order.changed(LOGGING, {"since": text(fields, "since")})
+            if order.name in ("cost", "boon") and not order.params["roll"] and text(fields, "roll"):
+                order = order.changed(LOGGING, {"roll": text(fields, "roll")})
         elif not (order := order_of_form(name, {field: value for field, value in fields.items() if field != "secret"})):
             return NOT_ALLOWED
         if secret and "secret" in order.params:

@@ -52,7 +52,8 @@ NOT_ALLOWED = said(403, "This seat cannot do that.")
 
 def done(receipt: Receipt, order: Order | None = None) -> Reply:
     hint = sentences(receipt.advice)
-    buttons = list(_remedies(receipt.advice, None))
+    rolls = [str(moment.id) for moment in receipt.moments if moment.roll]
+    buttons = list(_remedies(receipt.advice, None, rolls[0] if len(rolls) == 1 else ""))
     ids = [str(moment.id) for moment in receipt.moments]
     if receipt.repeated:
         if order and order.params.get("secret") and ids and not receipt.moment.secret:
@@ -125,12 +126,13 @@ def _worded(part: Advice, typed: bool) -> Iterator[str]:
             yield from (words for start, words in _ON_A_PAGE.items() if part.words.startswith(start))
 
 
-def _remedies(advice: tuple[Advice, ...], order: Order | None) -> Iterator[Button]:
+def _remedies(advice: tuple[Advice, ...], order: Order | None, roll: str = "") -> Iterator[Button]:
+    """A line that a button begins follows from `roll`, whatever else has been rolled by the time that it is sent."""
     for remedy in (part for part in advice if isinstance(part, Remedy)):
         label = remedy.purpose[0].upper() + remedy.purpose[1:]
         option, _, value = remedy.words.partition(" ")
         for opening in remedy.openings:
-            yield {"label": f"{opening.capitalize()}…", "fill": f"{opening} "}
+            yield {"label": f"{opening.removeprefix('secret ').capitalize()}…", "fill": f"{opening} ", "roll": roll}
         with suppress(UsageError):
             if remedy.ready and not remedy.is_option:
                 if other := Order.of(LOGGING, [word.text for word in split(remedy.words)]):

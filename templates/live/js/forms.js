@@ -63,7 +63,7 @@ function send(form, { action, fields, aside, open }, typed) {
     if (!aside) said.ok ? clear(form, typed) : form.dispatchEvent(new CustomEvent("unsent", { detail: typed }));
     if (said.go) return location.assign(said.go);
     const buttons = said.lost ? [{ label: "Try again", action, fields, aside, open }] : said.buttons || [];
-    tell(said, buttons.map((b) => [b.label, () => (b.fill ? fillLine(b.fill) : send(form, b, typed))]), form);
+    tell(said, buttons.map((b) => [b.label, () => (b.fill ? fillLine(b.fill, b.roll) : send(form, b, typed))]), form);
     announce("answered");
     (said.ok ? rest : Promise.resolve()).then(() => held.delete(tap));
     return said.ok;

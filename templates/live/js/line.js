@@ -1,10 +1,12 @@
 // The line at the top of the GM's seat: completion, and earlier lines.
 const line = byId("line") && byId("line").querySelector("[role=combobox]"), choiceList = byId("choices");
 const earlierLines = []; // in memory only, as in the console
-let choices = [], chosen = -1, back = 0, asking;
+let choices = [], chosen = -1, back = 0, begun = "", asking;
 
-function fillLine(text) {
-  line.value = text;
+// A line that a button begins is about a roll, for as long as it keeps that beginning.
+function fillLine(text, roll = "") {
+  line.value = begun = text;
+  line.form.elements.roll.value = roll;
   line.focus();
   offer([]);
   announce("change", line);
@@ -26,7 +28,7 @@ function offer(found, place = -1) {
 
 function take(place) {
   const { word, typed } = choices[place];
-  fillLine(`${line.value.slice(0, line.value.length - typed.length)}${word} `);
+  fillLine(`${line.value.slice(0, line.value.length - typed.length)}${word} `, line.form.elements.roll.value);
 }
 
 async function complete() {
@@ -37,6 +39,7 @@ async function complete() {
 
 if (line) {
   line.addEventListener("input", () => {
+    if (!line.value.startsWith(begun)) line.form.elements.roll.value = "";
     offer([]);
     clearTimeout(asking);
     asking = setTimeout(complete, 70);
@@ -61,7 +64,7 @@ if (line) {
   });
   line.form.addEventListener("unsent", ({ detail }) => {
     if (line.value) return;
-    fillLine(new Map(detail).get(line));
+    fillLine(...[line, line.form.elements.roll].map((box) => new Map(detail).get(box)));
     back = earlierLines.indexOf(line.value) + 1;
   });
 }
