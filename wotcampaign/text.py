@@ -87,7 +87,8 @@ def unguarded(cell: str) -> str:
 
 
 def one_line(text: object, most: int | None = None) -> str:
-    return " ".join(str(text).split())[:most]
+    line = " ".join(str(text).split())
+    return line if most is None or len(line) <= most else line[: most - 1] + "…"
 
 
 def quoted(text: str) -> str:

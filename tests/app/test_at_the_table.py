@@ -185,7 +185,7 @@ def test_a_contest_is_hidden_with_its_rolls(wot, vale, hiding):
     wot("oppose bran body guard --rating trained")
     wot(hiding)
     assert (wot("log --players"), wot("stats --players")) == before
-    assert "it rests on #5 and #6, which are secret. To show them all: wot reveal 5 6" in wot("reveal 7")
+    assert "To show that too: wot reveal 5 6\n" in wot("reveal 7")
 
 
 @pytest.mark.parametrize(
@@ -197,6 +197,7 @@ def test_a_contest_is_hidden_with_its_rolls(wot, vale, hiding):
         ("oppose bran body guard trained", "To oppose someone who has no sheet, add --rating R."),
         ("oppose bran body guard body", "To oppose someone who has no sheet, add --rating R."),
         ("reveal 1,234", '"1,234" is no event id.'),
+        ("do brann helth-2 poison --secret", "is no command, roll or change"),
         ("yes but", "The text is missing."),
         ("threads", "Did you mean thread list?"),
         ("rules set bands=7,4,9", "Critical success above 0, Mixed below 0 and Failure below 0."),

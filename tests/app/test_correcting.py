@@ -26,7 +26,7 @@ def test_a_voided_roll_leaves_every_view_and_comes_back_in_its_place(mist):
 
 @pytest.mark.parametrize(
     ("void", "stranded"),
-    [(3, [6, 7, 8]), (4, [5, 6, 7, 8, 9]), (5, [6]), (6, [9]), (7, [8])],
+    [(3, [6, 7, 8, 9]), (4, [5, 6, 7, 8, 9]), (5, [6, 9]), (6, [9]), (7, [8])],
     ids=["character", "session", "call", "roll with a cost", "pool"],
 )
 def test_a_void_that_would_strand_events_lists_them_and_logs_nothing(mist, void, stranded):

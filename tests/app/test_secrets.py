@@ -25,7 +25,7 @@ def test_all_that_a_secret_character_does_is_secret_until_they_are_revealed(mist
     mist.add_character("Fain", {"Stealth": 15}, secret=True)
     mist.roll("Fain", "Stealth", 30, dice="65211")
     assert public(mist) == []
-    with pytest.raises(CampaignError, match="rests on #5"):
+    with pytest.raises(CampaignError, match="rests on the secret #5"):
         mist.reveal(6)
     mist.reveal(5)
     assert public(mist) == ["Fain joins: Stealth 15", "Fain rolls Stealth 15 vs 30: 30, success"]
@@ -221,7 +221,7 @@ def test_no_half_of_a_contest_with_a_secret_character_is_seen(mist, wot):
     before = wot("log --players")
     assert "Fain is secret, so the whole contest is." in wot("oppose Fain Stealth 65421 Mara Stealth 33216")
     assert wot("log --players") == before
-    assert "Players still do not see #6: it rests on #5" in wot("reveal 6")
+    assert "Players still do not see #6: it rests on the secret #5" in wot("reveal 6")
 
 
 def test_healing_a_secret_wound_in_the_open_tells_players_nothing(mist, wot):

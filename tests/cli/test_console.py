@@ -146,7 +146,9 @@ def test_a_paste_that_begins_with_prep_is_not_published_unasked(console, mist, s
 def test_pasted_commands_are_logged_whole_or_not_at_all(console, mist):
     paste(console, "call climb 30\nmara 65217\njain 65211", "Line 2", "Nothing of the paste was logged", "3 lines")
     assert story(mist) == []
+    ready(console)  # before the prompt is up, Ctrl-C is a signal, and the terminal drops what follows it
     console.send("\x03")
+    ready(console)
     paste(console, "call climb 30\nmara 18\njain 65211", "Line 2: 18 could be", "Press 1 to 3")
     assert story(mist) == []
     console.send("1")

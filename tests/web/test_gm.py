@@ -49,7 +49,7 @@ def test_a_roll_is_struck_out_with_what_follows_from_it_in_one_tap(live, mist):
     live.line("cost the rope snaps")
     [together] = live.do("GM", "void", ids="6").json()["buttons"]
     assert together["label"] == "Strike them out together"
-    assert press(live, together)["message"].startswith("Struck out: Mara rolls")
+    assert press(live, together)["message"].startswith("Struck out:\nMara rolls")
     assert [moment.type for moment in mist.log(1)] == ["session_started", "call"]
 
 

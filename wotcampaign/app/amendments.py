@@ -53,6 +53,9 @@ def amend(
         check_links(tx, list(revisions.values()))  # no roll can be graded before its character joins
     for old in olds:
         is_roll = isinstance(old.event, Roll)
+        if is_roll and given.answer:
+            settle = Remedy("say which way it went", f"cost TEXT --{given.answer} --roll {old.origin}")
+            raise CampaignError(f"#{old.origin} is the roll itself.", settle)
         said = given._replace(
             dice=throw or (tx.throw() if roll and is_roll else None), regrade=(regrade and is_roll) or None
         )

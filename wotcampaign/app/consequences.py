@@ -37,7 +37,7 @@ def cost(tx: Transaction, text: str, *, roll: Id | None = None, yes: bool = Fals
     event = ThreadOpened(text=check_text(text, "cost"), answer=read_answer(yes, no))
     entry = _named_roll(tx, roll) if roll else None
     if event.answer:
-        return _follow(tx, event, _mixed_roll(tx, event, entry), roll, tells_its_result=True)
+        return _follow(tx, event, _mixed_roll(tx, event, entry), roll)
 
     def is_costly(made: Roll) -> bool:
         # A veiled roll is taken whatever its outcome, or the choice would give that away.
@@ -47,7 +47,7 @@ def cost(tx: Transaction, text: str, *, roll: Id | None = None, yes: bool = Fals
     if not (entry := entry or _latest(tx, event.text, is_costly)):
         thread = Remedy("open a thread with no roll", "thread add TEXT")
         raise TooSoonError(f"No roll in session {tx.sheets.session} calls for a cost.", _NAME_ONE, thread)
-    return _follow(tx, event, entry, roll, tells_its_result=False)
+    return _follow(tx, event, entry, roll)
 
 
 @adds("boon")
@@ -58,7 +58,7 @@ def boon(tx: Transaction, text: str, *, roll: Id | None = None) -> Receipt:
     entry = _named_roll(tx, roll) if roll else _latest(tx, text, earns_a_boon, given)
     if not entry:
         raise TooSoonError(f"No roll in session {tx.sheets.session} is a critical success or five sixes.", _NAME_ONE)
-    return _follow(tx, event, entry, roll, tells_its_result=True)
+    return _follow(tx, event, entry, roll)
 
 
 def read_answer(yes: bool, no: bool) -> Answer | None:
@@ -92,15 +92,15 @@ def outgrown(tx: Transaction, rolls: list[Entry]) -> Iterator[Advice]:
                 yield Remedy("strike it out", f"void {origin}", ready=True)
 
 
-def _follow(tx: Transaction, event: Consequence, entry: Entry, named: Id | None, tells_its_result: bool) -> Receipt:
+def _follow(tx: Transaction, event: Consequence, entry: Entry, named: Id | None) -> Receipt:
     history = tx.history()
     unseen = history.story.redactor.is_hidden(entry.origin)
-    what_of_it = "which" if unseen else "whose result"
-    if not named and not tx.secret and (unseen or (tells_its_result and history.story.redactor.causes(entry))):
+    what_of_it, tell = "which" if unseen else "whose result", Remedy("tell them", f"--roll {entry.origin}", ready=True)
+    if not named and not tx.secret and (unseen or history.story.redactor.causes(entry)):
         raise CampaignError(
             f"That would follow from #{entry.origin}, {what_of_it} players do not see.",
             Remedy("make it secret too", "--secret", ready=True),
-            Remedy("name another roll", "--roll ID") if unseen else Remedy("tell them", f"--roll {entry.origin}"),
+            Remedy("name another roll", "--roll ID") if unseen else tell,
         )
     source = f"It follows from #{entry.origin}, {history.told([entry])[0].text}."
     return tx.log(event.but(roll=entry.origin)).advised(source)
@@ -179,13 +179,13 @@ def _latest(tx: Transaction, text: str, fits: Fits, done: set[int | None] | None
         done is not None or theirs.event.answers != last.event.answers or not last.event.answers
     ):
         return last
-    raise _which(tx, "That could follow from two rolls.", [theirs, last], tells_its_result=done is not None)
+    raise _which(tx, "That could follow from two rolls.", [theirs, last])
 
 
-def _which(tx: Transaction, doubt: str, rolls: list[Entry], tells_its_result: bool = True) -> DoubtError:
+def _which(tx: Transaction, doubt: str, rolls: list[Entry]) -> DoubtError:
     """Choosing a roll is not choosing to lift its veil."""
     causes = tx.history().story.redactor.causes
-    return DoubtError(doubt, *({"roll": e.origin, "secret": tells_its_result and bool(causes(e))} for e in rolls))
+    return DoubtError(doubt, *({"roll": e.origin, "secret": bool(causes(e))} for e in rolls))
 
 
 def _mention(name: str, words: list[str]) -> int | None:

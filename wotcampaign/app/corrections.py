@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from wotcampaign.app import exposure
 from wotcampaign.app.characters import check_free_name
 from wotcampaign.app.history import Id
 from wotcampaign.app.transaction import MOST_LISTED, Receipt, Revision, StrandedError, Transaction, verb
@@ -11,10 +12,10 @@ from wotcampaign.campaign.conditions import ConditionAdded, ConditionLifted
 from wotcampaign.campaign.contests import Contest
 from wotcampaign.campaign.corrections import follow, stranded
 from wotcampaign.campaign.events import LIVE, UNDONE, VOIDED, Entry
-from wotcampaign.campaign.places import LAST, Position, before
+from wotcampaign.campaign.places import Position, before
 from wotcampaign.campaign.rolls import Roll
 from wotcampaign.errors import Advice, CampaignError, Remedy
-from wotcampaign.text import counted, first_few, listed, name_key, one_line
+from wotcampaign.text import counted, name_key
 
 
 @verb("void")
@@ -30,11 +31,17 @@ def void(tx: Transaction, *ids: Id) -> Receipt:
         revise(tx, [(entry, entry._replace(void=VOIDED)) for entry in entries])
     except StrandedError as error:
         together = " ".join(map(str, [*(entry.origin for entry in entries), *error.bystanders]))
+        if not 0 < len(error.bystanders) < MOST_LISTED:  # one tap takes no more than is listed
+            raise
         remedy = Remedy("strike them out together", f"void {together}", ready=True)
-        raise CampaignError(error.message, error.advice[0], remedy if error.bystanders else "") from None
+        raise CampaignError(error.message, error.advice[0], remedy) from None
     used = any(entry.event.bears_on_rolls and not isinstance(entry.event, CharacterAdded) for entry in entries)
     advice = ("Rolls already made stand.", Remedy("grade one again", "amend ROLL --regrade"))
-    return Receipt(moments, advice if used else (), "Voided")
+    receipt = Receipt(moments, advice if used else (), "Voided")
+    sides = {id for entry in entries if isinstance(entry.event, Contest) for id in entry.event.rolls}
+    if left := " ".join(map(str, sorted(sides - {entry.origin for entry in entries}))):
+        return receipt.advised("The contest's rolls stand.", Remedy("strike them out too", f"void {left}", ready=True))
+    return receipt
 
 
 @verb("restore")
@@ -65,32 +72,14 @@ def hide(tx: Transaction, *ids: Id) -> Receipt:
 def reveal(tx: Transaction, *ids: Id) -> Receipt:
     def objection(entry: Entry) -> str | None:
         refuse_prep(entry)
-        for cause in [] if entry.secret else tx.history().story.redactor.causes(entry)[:1]:
-            message = f"#{entry.origin} is not secret itself, but rests on #{cause}, which is."
-            raise CampaignError(message, Remedy("show players both", f"reveal {cause}", ready=True))
+        if not entry.secret and (secrets := exposure.hidden_by(tx.history(), entry)):
+            beneath, remedy = exposure.resting_on(tx.history(), secrets)
+            raise CampaignError(f"#{entry.origin} is not secret itself, but rests on {beneath}.", remedy)
         return None if entry.secret else "not secret"
 
     entries = each(tx, ids, objection)
     receipt = revised(tx, "Revealed", [(entry, entry._replace(secret=False)) for entry in entries])
-    return receipt.advised(*_what_comes_with(tx, entries), *_what_stays(tx, receipt))
-
-
-def _what_stays(tx: Transaction, receipt: Receipt) -> Iterator[Advice]:
-    story = tx.history().story
-    for id in [moment.id for moment in receipt.moments if moment.secret and moment.id][:1]:
-        if causes := [str(cause) for cause in story.find(id).event.needs if story.redactor.is_hidden(cause)]:
-            which = f"{listed(f'#{cause}' for cause in causes)}, which {'are' if causes[1:] else 'is'}"
-            yield f"Players still do not see #{id}: it rests on {which} secret."
-            yield Remedy(f"show them {'all' if causes[1:] else 'both'}", f"reveal {' '.join(causes)}", ready=True)
-
-
-def _what_comes_with(tx: Transaction, revealed: list[Entry]) -> Iterator[str]:
-    """All that a character has done in the open was hidden only with them."""
-    public, ids = tx.history(players=True), {e.origin for e in revealed if isinstance(e.event, CharacterAdded)}
-    later = public.story.entries(revealed[0].position) if ids else ()
-    if found := [entry for entry in later if ids.intersection(entry.event.needs)]:
-        told = (one_line(moment.text, 100) for moment in public.told(found[:5]))
-        yield f"Players now see this too: {'; '.join(first_few(told, len(found), 5))}."
+    return receipt.advised(*exposure.after_revealing(tx, entries))
 
 
 @verb("star")
@@ -131,28 +120,13 @@ def each(
 
 
 def revised(tx: Transaction, heading: str, revisions: list[Revision], *advice: Advice) -> Receipt:
-    revisions = [*_sides_hidden(tx, revisions), *revisions]
+    revisions = [*exposure.sides_hidden(tx, revisions), *revisions]
     live = [entry for entry in revise(tx, revisions) if not entry.void]
     more = [f"And {counted(len(live) - MOST_LISTED, 'more event')}."] if len(live) > MOST_LISTED else []
-    return Receipt(tx.history().told(live[:MOST_LISTED]), (*more, *advice, *_still_out_there(tx, revisions)), heading)
-
-
-def _sides_hidden(tx: Transaction, revisions: list[Revision]) -> Iterator[Revision]:
-    """A contest is hidden with its rolls, which tell all that it does."""
-    named = {new.origin for _, new in revisions}
-    for old, new in revisions:
-        if isinstance(new.event, Contest) and new.secret and not old.secret:
-            sides = (tx.history().story.find(id) for id in new.event.rolls if id not in named)
-            yield from ((side, side._replace(secret=True)) for side in sides if not side.secret)
-
-
-def _still_out_there(tx: Transaction, revisions: list[Revision]) -> Iterator[Advice]:
-    """Of a session that has ended, there may be files. The next one's recap opens by recalling it."""
-    now, hidden = tx.history().now, (old.session for old, new in revisions if new.secret and not old.secret)
-    if (first := min(hidden, default=LAST)) < now.session + (not now.session_open):
-        which = f"session {first}" + " and later ones" * (first < now.session)
-        yield f"Files that were made before now may still show it. Make the recaps of {which} again, and any chronicle."
-        yield Remedy("begin", f"share {first}")
+    more += [f"#{new.origin} is void, so nobody sees it until it is restored." for _, new in revisions if new.void][:1]
+    return Receipt(
+        tx.history().told(live[:MOST_LISTED]), (*more, *advice, *exposure.after_hiding(tx, revisions)), heading
+    )
 
 
 def revise(tx: Transaction, revisions: list[Revision]) -> list[Entry]:
@@ -185,7 +159,11 @@ def check_links(tx: Transaction, revisions: list[Revision]) -> None:
     problems = list(stranded(live, lambda origin: changed.get(origin) or story.find(origin), has_session))
     if gone := [old.origin for old, new in revisions if new.void > old.void or new.position > old.position]:
         later = (entry for entry in story.entries(before(story.log.reach(min(gone)))) if entry.origin not in changed)
-        problems += stranded(later, changed.get, lambda session: openings.get(session, True))
+        strikes_out = any(new.void for _, new in revisions)
+        for entry, why in stranded(later, changed.get, lambda session: openings.get(session, True)):
+            problems.append((entry, why))
+            if strikes_out:  # what needs this one would be stranded next
+                changed[entry.origin] = entry._replace(void=VOIDED)
     tx.refuse(problems)
 
 

@@ -1,8 +1,10 @@
 """Everyone in one audience's story, and where they have been seen."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from wotcampaign.app.history import History
+from wotcampaign.campaign.events import Entry
 from wotcampaign.campaign.mentions import Mentions, Person
 from wotcampaign.campaign.recap.people import Appearance, WhosWho, prose
 from wotcampaign.campaign.sheets import Character
@@ -24,9 +26,7 @@ def first_and_last(history: History, who: Character) -> tuple[Appearance, Appear
     sessions = [roller.first_session, roller.last_session] if roller else []
     with history.searching():
         for order in ("ASC", "DESC"):
-            sessions += [
-                session for session in [next(_named_in(history, who, everyone, order), None)] if session is not None
-            ]
+            sessions += (entry.session for entry in islice(_named_in(history, who, everyone, order), 1))
     book = WhosWho(everyone, history.players)
     for session in sorted({min(sessions), max(sessions)} if sessions else ()):
         book.add([moment for _, moment in history.telling(session, session)])
@@ -41,14 +41,19 @@ def is_met(history: History, who: Character) -> bool:
     return next(_named_in(history, who, people(history), "ASC", whole=True), None) is not None
 
 
+def naming(history: History, who: Character) -> list[Entry]:
+    with history.searching():
+        return list(_named_in(history, who, people(history), "ASC"))
+
+
 def _named_in(
     history: History, who: Character, everyone: list[Person], order: str, whole: bool = False
-) -> Iterator[int]:
+) -> Iterator[Entry]:
     mentions = Mentions(everyone)
     for entry in search.any_of(history.story, mentions.spellings(who.name), order):
         found = (mention for text in prose(entry.event) for mention in mentions.find(text))
         if any(m.person.name == who.name and (m.whole or not whole) for m in found) and history.told([entry]):
-            yield entry.session
+            yield entry
 
 
 def _person(who: Character) -> Person:

@@ -18,7 +18,8 @@ def note(tx: Transaction, text: str) -> Receipt:
 
 @adds("scene")
 def scene(tx: Transaction, title: str) -> Receipt:
-    return _after_hours(tx, tx.log(SceneSet(title=check_name(title, "title", limits.TITLE))))
+    receipt = _after_hours(tx, tx.log(SceneSet(title=check_name(title, "title", limits.TITLE))))
+    return receipt.advised("Only its title is secret. Mark each line in it as well.") if tx.secret else receipt
 
 
 @adds("thread")

@@ -43,15 +43,13 @@ def stranded(
 ) -> Iterator[Problem]:
     """The entries left without something that they need. `find` may answer None for what has not changed."""
     for entry in entries:
-        event = entry.event
+        event, needed = entry.event, filter(None, map(find, entry.event.needs))
         if not has_session(entry.session):
             yield entry, f"there would be no session {entry.session}"
-        for origin in event.needs:
-            if (needed := find(origin)) and (needed.void or needed.position > entry.position):
-                yield entry, f"it needs #{origin}" + ("" if needed.void else " to come first")
-                break
+        elif gone := next((each for each in needed if each.void or each.position > entry.position), None):
+            yield entry, f"it needs #{gone.origin}" + ("" if gone.void else " to come first")
         # A roll keeps its own copy of the difficulty, so its call may be anywhere in the story.
-        if isinstance(event, Roll) and event.call is not None and (call := find(event.call)) and call.void:
+        elif isinstance(event, Roll) and event.call is not None and (call := find(event.call)) and call.void:
             yield entry, f"it answers #{event.call}"
 
 

@@ -189,7 +189,8 @@ class _Reader:
             lifts = [Line([lift]) for lift in liftings(self._phrases()[0])] if kinds[:1] == [Kind.NAME] else []
             if dies:
                 lifts.append(Line([self._phrases()[0].said], command="character retire"))
-            return self.choose(doubt, *lifts, *notes, complete=self.names.secret and not numbered)
+            is_a_note = self.names.secret and not numbered and not say.A_CHANGE.search(self.text)
+            return self.choose(doubt, *lifts, *notes, complete=is_a_note)
         doubt = f"{quoted(self.text)} has no dice, and could mean several things."
         if head != kinds and not say.A_CHANGE.search(self.text) and self.choose(doubt, False, True, complete=False):
             return note

@@ -25,6 +25,7 @@ SCOPES = {
     "all": "1",
     "rolls": "type = 'roll'",
     "rolls and calls": "type IN ('roll', 'call')",
+    "contests": "type = 'contest'",
     "rare": _RARE,
     "sheets": f"({_RARE} OR {_TELLING_ROLLS})",
     "sessions": "place = 0",

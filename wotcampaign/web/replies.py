@@ -101,11 +101,10 @@ def sentences(advice: tuple[Advice, ...], typed: bool = False) -> str:
 
 
 def _lines(receipt: Receipt) -> Iterator[str]:
-    if not receipt.moments:
-        yield receipt.heading
-    for place, moment in enumerate(receipt.moments[:LISTED]):
-        lead = receipt.heading if receipt.heading and not place else _lead(moment)
-        yield ": ".join(filter(None, (lead, one_line(moment.text, 120))))
+    alone = len(receipt.moments) == 1
+    yield from [receipt.heading + ":" * bool(receipt.moments)] * bool(receipt.heading and not alone)
+    for moment in receipt.moments[:LISTED]:
+        yield ": ".join(filter(None, ((alone and receipt.heading) or _lead(moment), one_line(moment.text, 120))))
     if len(receipt.moments) > LISTED:
         yield f"and {counted(len(receipt.moments) - LISTED, 'more event')}"
 

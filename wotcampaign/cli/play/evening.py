@@ -60,7 +60,8 @@ class Evening:
             return self.workspace.submit(step)
         first, _, topic = step.strip().partition(" ")
         if first.lower() in ("help", "?"):
-            return self._invoke([*topic.removeprefix("all").split(), "--help"]) if topic else say(HELP)
+            is_a_command = topic not in ("", "secret")
+            return self._invoke([*topic.removeprefix("all").split(), "--help"]) if is_a_command else say(HELP)
         args = arguments(self.root, step, self.workspace.cast)
         if args[:1] == ["--when"] and len(args) == 2:  # alone, it dates the lines that follow
             self.when = None if args[1] == "now" else TIME(args[1])
