@@ -272,4 +272,5 @@ def test_arabic_names_do_not_turn_our_words_round(mist, visit, tmp_path):
     ]:
         page = visit(f"{(tmp_path / 'site').as_uri()}/{path}", DESKTOP).page
         assert page.locator(selector).first.evaluate(DRAWN) == drawn, (path, selector)
+        assert "<" not in page.locator("body").inner_text(), path
     assert f"\u2068{name}\u2069: \u2068{skill}\u2069 12 → 14" in mist.recap(format="md").text

@@ -20,4 +20,4 @@ def isolated(text: str) -> str:
 @lru_cache(maxsize=8192)
 def isolated_html(text: str) -> Markup:
     safe = escape(visible(text))
-    return safe if safe.isascii() else Markup(_PHRASE.sub(r"<bdi>\1</bdi>", safe))
+    return safe if safe.isascii() else Markup(_PHRASE.sub(r"<bdi>\1</bdi>", str(safe)))  # Markup would escape them
