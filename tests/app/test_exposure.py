@@ -81,6 +81,42 @@ def test_a_contest_that_is_struck_out_says_what_is_left(wot, mist):
     assert "#7 is void, so nobody sees it until it is restored." in wot("reveal 7")
 
 
+def test_what_is_moved_as_it_is_hidden_may_be_in_the_recap_that_it_left(wot, mist):
+    wot.play("note The cook lies", "session start")
+    assert "Make the recaps of session 1 and later ones again" in wot("amend 5 --secret --session 2")
+
+
+@pytest.mark.parametrize("line", ["star ,", "hide ,", "void ,", "reveal ''"])
+def test_commas_alone_name_no_event(wot, mist, line):
+    mist.note("Dusk")
+    assert "is no event id" in wot.fails(line)
+
+
+@pytest.mark.parametrize(
+    ("roll", "answer"), [("verin 65421", "#7 is not secret."), ("secret verin 65421", "#7 is void")]
+)
+def test_revealing_a_roll_that_was_struck_out_with_its_secret_character(wot, mist, roll, answer):
+    wot.play(f"secret {VERIN}", "call stealth 30", roll, "void 5 7")
+    result = wot.run("reveal 7")
+    assert answer in result.out + result.err
+
+
+def test_a_roll_veiled_by_a_secret_that_is_struck_out_still_names_it(wot, mist):
+    wot.play(
+        "character condition mara Hurt=-1",
+        "secret character condition mara Hurt=none",
+        "mara climb 30 65421",
+        "void 5 6",
+    )
+    assert remedy(wot.fails("reveal 7"), "show that too") == "reveal 6"
+
+
+def test_the_way_to_settle_a_veiled_roll_keeps_its_veil(wot, vale):
+    wot.play("secret call body 11", "bran 33321")
+    wot(remedy(wot.fails("amend 6 --no"), "say which way it went").replace("TEXT", "it frays"))
+    assert "it frays" in wot("log") and "it frays" not in wot("log --players")
+
+
 def test_a_roll_given_an_answer_leads_to_its_settling(wot, vale):
     wot.play("bran body 33321")
     line = remedy(wot.fails("amend 5 --no"), "say which way it went")

@@ -54,7 +54,8 @@ def amend(
     for old in olds:
         is_roll = isinstance(old.event, Roll)
         if is_roll and given.answer:
-            settle = Remedy("say which way it went", f"cost TEXT --{given.answer} --roll {old.origin}")
+            veil = " --secret" if tx.history().story.redactor.causes(old) else ""
+            settle = Remedy("say which way it went", f"cost TEXT --{given.answer} --roll {old.origin}{veil}")
             raise CampaignError(f"#{old.origin} is the roll itself.", settle)
         said = given._replace(
             dice=throw or (tx.throw() if roll and is_roll else None), regrade=(regrade and is_roll) or None

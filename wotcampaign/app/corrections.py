@@ -72,7 +72,7 @@ def hide(tx: Transaction, *ids: Id) -> Receipt:
 def reveal(tx: Transaction, *ids: Id) -> Receipt:
     def objection(entry: Entry) -> str | None:
         refuse_prep(entry)
-        if not entry.secret and (secrets := exposure.hidden_by(tx.history(), entry)):
+        if not (entry.secret or entry.void) and (secrets := exposure.hidden_by(tx.history(), entry)):
             beneath, remedy = exposure.resting_on(tx.history(), secrets)
             raise CampaignError(f"#{entry.origin} is not secret itself, but rests on {beneath}.", remedy)
         return None if entry.secret else "not secret"

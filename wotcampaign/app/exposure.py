@@ -1,6 +1,6 @@
 """Hiding and revealing take only what is named. This tells the GM what else they may have meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from wotcampaign.app import people
@@ -23,7 +23,7 @@ _MOST_IDS = 100  # in a line to copy
 def sides_hidden(tx: Transaction, revisions: list[Revision]) -> Iterator[Revision]:
     """A contest is hidden with its rolls, which tell all that it does."""
     named = {new.origin for _, new in revisions}
-    for entry in _hidden(revisions):
+    for _, entry in _hidden(revisions):
         if isinstance(entry.event, Contest):
             sides = (tx.history().story.find(id) for id in entry.event.rolls if id not in named)
             yield from ((side, side._replace(secret=True)) for side in sides if not side.secret)
@@ -31,13 +31,14 @@ def sides_hidden(tx: Transaction, revisions: list[Revision]) -> Iterator[Revisio
 
 def after_hiding(tx: Transaction, revisions: list[Revision]) -> Iterator[Advice]:
     history, hidden = tx.history(), _hidden(revisions)
-    near = {each.origin: each for entry in hidden for each in _bound_up_with(history, entry)}
+    near = {each.origin: each for _, entry in hidden for each in _bound_up_with(history, entry)}
     public, in_order = tx.history(players=True), sorted(near.values(), key=lambda each: each.position)
     if seen := public.each_told(public.story.seen(each for each in in_order if each.event.can_be_secret)):
         yield f"Players still see {_told(seen)}."
-        yield from [Remedy("hide that too", f"hide {_ids(seen)}", ready=True)] * (len(seen) <= _MOST_IDS)
+        if len(seen) <= _MOST_IDS:
+            yield Remedy("hide that too", f"hide {_ids(entry for entry, _ in seen)}", ready=True)
     # Of a session that has ended, there may be files. The next one's recap opens by recalling it.
-    now, first = history.now, min((entry.session for entry in hidden), default=LAST)
+    now, first = history.now, min((old.session for old, _ in hidden), default=LAST)
     if first < now.session + (not now.session_open):
         which = f"session {first}" + " and later ones" * (first < now.session)
         yield f"Files that were made before now may still show it. Make the recaps of {which} again, and any chronicle."
@@ -52,9 +53,11 @@ def after_revealing(tx: Transaction, revealed: list[Entry]) -> Iterator[Advice]:
         told = (one_line(moment.text, 100) for moment in public.told(found[:5]))
         yield f"Players now see this too: {'; '.join(first_few(told, len(found), 5))}."
     history = tx.history()
-    for entry in [entry for entry in revealed if _marked_beneath(history, entry)][:1]:
-        beneath, remedy = resting_on(history, _marked_beneath(history, entry))
-        yield from (f"Players still do not see #{entry.origin}: it rests on {beneath}.", remedy)
+    for entry in revealed:
+        if not entry.void and (secrets := _marked_beneath(history, entry)):
+            beneath, remedy = resting_on(history, secrets)
+            yield from (f"Players still do not see #{entry.origin}: it rests on {beneath}.", remedy)
+            return
 
 
 def hidden_by(history: History, entry: Entry) -> list[Entry]:
@@ -66,8 +69,10 @@ def hidden_by(history: History, entry: Entry) -> list[Entry]:
 
 def resting_on(history: History, secrets: list[Entry]) -> tuple[str, Remedy]:
     """They are spelt out, since one tap reveals them."""
-    told = history.each_told(secrets)
-    return f"the secret {_told(told)}", Remedy("show that too", f"reveal {_ids(told)}", ready=True)
+    # One that is struck out goes on veiling a roll, but may no longer fit the sheets that would word it.
+    told = history.each_told(each for each in secrets if not each.void)
+    words = _told(told) or f"#{secrets[0].origin}, which is struck out"
+    return f"the secret {words}", Remedy("show that too", f"reveal {_ids(secrets)}", ready=True)
 
 
 def _marked_beneath(history: History, entry: Entry) -> list[Entry]:
@@ -76,8 +81,8 @@ def _marked_beneath(history: History, entry: Entry) -> list[Entry]:
     return sorted({each.origin: each for each in found}.values(), key=lambda each: each.position)
 
 
-def _hidden(revisions: list[Revision]) -> list[Entry]:
-    return [new for old, new in revisions if new.secret and not old.secret and not new.void]
+def _hidden(revisions: list[Revision]) -> list[Revision]:
+    return [(old, new) for old, new in revisions if new.secret and not old.secret and not new.void]
 
 
 def _bound_up_with(history: History, entry: Entry) -> Iterator[Entry]:
@@ -117,5 +122,5 @@ def _told(told: list[tuple[Entry, Moment]]) -> str:
     )
 
 
-def _ids(told: list[tuple[Entry, Moment]]) -> str:
-    return " ".join(str(entry.origin) for entry, _ in told)
+def _ids(entries: Iterable[Entry]) -> str:
+    return " ".join(str(entry.origin) for entry in entries)

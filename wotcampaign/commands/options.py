@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Function = Callable[..., Any]
 Parameter = Callable[[Any], Any]  # what click.option and click.argument make
+_ID_LIST = re.compile(r"(?!#?\d{1,3}(,\d{3})+,?$)(#?\d+,)+(#?\d+)?")
 
 
 class Time(click.ParamType[datetime]):
@@ -89,8 +90,9 @@ def several_ids(metavar: str, required: bool) -> Parameter:
     """`30, 31` and `32,25` are two. `1,234` may be one, so it is left to be refused."""
 
     def apart(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> tuple[str, ...]:
-        listed = re.compile(r"(?!#?\d{1,3}(,\d{3})+,?$)[#\d,]+")
-        return tuple(id for word in words for id in (word.split(",") if listed.fullmatch(word) else [word]) if id)
+        return tuple(
+            id for word in words for id in (re.findall(r"[^,]+", word) if _ID_LIST.fullmatch(word) else [word])
+        )
 
     return click.argument("ids", metavar=metavar, nargs=-1, required=required, callback=apart)
 

@@ -53,7 +53,12 @@ def log(
         message = "--raw is the whole log, secrets included, so it takes neither --players nor --character."
         raise click.UsageError(message)
     if raw:
-        return answer(as_json, rows := raw_log(file, session, last), map(raw_line, rows))
+        rows = raw_log(file, session, last)
+        if as_json:
+            return print_json(rows)
+        for row in rows:  # one by one, so that a damaged file shows all that can be read
+            say(raw_line(row))
+        return None
     moments = file.view(players).log(session, character, last=last)
     answer(as_json, (moment.json() for moment in moments), story_lines(moments), "Nothing to show.")
 
