@@ -56,7 +56,7 @@ def check_note(text: str | None, what: str = "note") -> str | None:
 
 
 def check_name(name: str, what: str = "name", limit: int = limits.NAME) -> str:
-    return " ".join(check_text(name, what, limit).split())
+    return one_line(check_text(name, what, limit))
 
 
 def is_number(text: str) -> bool:

@@ -119,17 +119,12 @@ def _mixed_roll(tx: Transaction, event: ThreadOpened, entry: Entry | None) -> En
         for origin, each in _consequences(tx, entry.session if entry else tx.sheets.session)
         if isinstance(each, ThreadOpened) and each.answer
     }
-    if (
-        entry is None
-        and (entry := _latest(tx, event.text, could_go_either_way, set(settled)))
-        and entry.origin in settled
-    ):
+    is_named, entry = entry is not None, entry or _latest(tx, event.text, could_go_either_way, set(settled))
+    if entry and entry.origin in settled and not is_named:
         rolls = tx.history().story.backwards(start_of(entry.session), tx.reach, "rolls")
-        open = (
-            e for e in rolls if e.origin not in settled and isinstance(e.event, Roll) and could_go_either_way(e.event)
-        )
-        if earlier_ones := list(islice(open, 3)):
-            raise _which(tx, f"#{entry.origin} is already settled, but an earlier roll is not.", earlier_ones)
+        mixed = (each for each in rolls if isinstance(each.event, Roll) and could_go_either_way(each.event))
+        if unsettled := list(islice((each for each in mixed if each.origin not in settled), 3)):
+            raise _which(tx, f"#{entry.origin} is already settled, but an earlier roll is not.", unsettled)
     plain = Remedy.to_finish("give a roll a plain cost", "cost")
     if entry is None:
         raise TooSoonError(f"No roll in session {tx.sheets.session} could go either way.", plain)

@@ -22,7 +22,7 @@ from wotcampaign.campaign.sheets import Character
 from wotcampaign.campaign.stance import take_stance
 from wotcampaign.errors import CampaignError
 from wotcampaign.rules.resolution import Throw
-from wotcampaign.text import check_name, check_text, name_key, parse_number, quoted
+from wotcampaign.text import check_name, check_text, name_key, one_line, parse_number, quoted
 
 Sign = Literal["+=", "-="]
 
@@ -75,7 +75,7 @@ def add_words(tx: Transaction, character: int, /, roll: int, words: str = "", as
     """They go after any that the roll has, so nothing is ever unsaid."""
     last = _last_roll(tx, character, roll)
     with _in_the_open(words, as_typed):
-        words = check_text(" ".join(words.split()), "remark", limits.REMARK)
+        words = check_text(one_line(words), "remark", limits.REMARK)
     amend(tx, last.origin, note=_with_words(last, words))
 
 

@@ -36,7 +36,7 @@ class State(NamedTuple):
             **{name: getattr(sheets, name) for name in ("name", "rules", "session", "scene")},
             "characters": [self.sheet(character) for character in self.characters],
             "calls": [
-                {name: getattr(call, name) for name in ("trait", "difficulty", "secret")} for call in sheets.calls
+                {"trait": call.trait, "difficulty": call.difficulty, "secret": call.secret} for call in sheets.calls
             ],
             "threads": list(self.threads_json()),
         }

@@ -141,12 +141,12 @@ class StatusChanged(SheetChanged):
 
 def check_character_name(name: str, others: Iterable[Character]) -> str:
     name = check_name(name, "character's name")
-    if name_key(name) == PARTY or "=" in name:
-        raise CampaignError(
-            f"A character cannot be named {quoted(name)}.",
-            'It holds "=", which sets a trait.' if "=" in name else "That word means everyone at the table.",
-            Syntax("The name comes first: Mara Climbing=12." * ("=" in name)),
-        )
+    refusal = f"A character cannot be named {quoted(name)}."
+    if name_key(name) == PARTY:
+        raise CampaignError(refusal, "That word means everyone at the table.")
+    if "=" in name:
+        first = Syntax("The name comes first: Mara Climbing=12.")
+        raise CampaignError(refusal, 'It holds "=", which sets a trait.', first)
     for other in others:
         if name_key(other.name) == name_key(name):
             raise CampaignError(

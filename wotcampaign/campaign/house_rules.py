@@ -27,8 +27,7 @@ class _RuleChanged(Event):
     amends = ("values", "note")
     can_be_secret = False
 
-    def amend(self, edits: Edits, names: Names) -> Event:
-        key = vars(self).get("rule") or vars(self)["name"]
+    def _retyped(self, key: str, edits: Edits, names: Names) -> Event:
         return set_rule(names.sheets, amended_change(key, edits.values)).in_place_of(self) if edits.values else self
 
 
@@ -48,6 +47,9 @@ class HouseRuleSet(_RuleChanged):
 
     def tell(self, telling: Telling) -> str:
         return f"House rule: {self.rule}={rule_label(self.value)}"
+
+    def amend(self, edits: Edits, names: Names) -> Event:
+        return self._retyped(self.rule, edits, names)
 
 
 class DifficultyNamed(_RuleChanged):
@@ -71,6 +73,9 @@ class DifficultyNamed(_RuleChanged):
         if self.difficulty is None:
             return f"{self.name} no longer names a difficulty"
         return f"{self.name} now means difficulty {self.difficulty}"
+
+    def amend(self, edits: Edits, names: Names) -> Event:
+        return self._retyped(self.name, edits, names)
 
 
 def set_rule(sheets: Sheets, setting: str) -> HouseRuleSet | DifficultyNamed:

@@ -54,7 +54,10 @@ def say_all(lines: Iterable[str], empty: str = "") -> None:
 
 def answer(as_json: bool, document: Iterable[object], lines: Iterable[str], empty: str = "") -> None:
     """One or the other. Whichever would take long to make is given as a generator."""
-    print_json(document) if as_json else say_all(lines, empty)
+    if as_json:
+        print_json(document)
+    else:
+        say_all(lines, empty)
 
 
 def secret_mark(secret: object, veiled: bool = False) -> str:

@@ -18,11 +18,15 @@ def reply(file: CampaignFile, order: Order, receipt: Receipt) -> None:
         if order.params["as_json"]:
             return print_json(receipt.odds.brief() if receipt.odds and not receipt.moments else receipt.json())
         say_all(receipt_lines(receipt))
-        opens = order.name != "session split" and not receipt.heading
-        if order.name == "prep move" or (opens and any(moment.event.opens_session for moment in receipt.moments)):
-            from wotcampaign.cli.sheets import brief, prep_lines
+        opens = not receipt.heading and any(moment.event.opens_session for moment in receipt.moments)
+        if opens and order.name != "session split":
+            from wotcampaign.cli.sheets import brief
 
-            say_all(prep_lines(file.history().now) if order.name == "prep move" else brief(file.view()))
+            say_all(brief(file.view()))
+        elif order.name == "prep move":
+            from wotcampaign.cli.sheets import prep_lines
+
+            say_all(prep_lines(file.history().now))
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -64,7 +64,8 @@ def oppose(tx: Transaction, *words: str, odds: bool, **given: Any) -> Receipt:
     try:
         clauses = _read(tx, words, "oppose", given)
     except CampaignError as error:
-        error.advice += (stranger,) * bool(stranger and not isinstance(error, DoubtError))
+        if stranger and not isinstance(error, DoubtError):
+            error.advice += (stranger,)
         raise
     thrown = {bool(clause.throw or clause.asks_for_dice) for clause in clauses}
     if [len(clause.who) for clause in clauses] != [1, 1] or not clauses[0].trait or len(thrown) > 1:

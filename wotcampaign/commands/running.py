@@ -14,7 +14,7 @@ from wotcampaign.campaign.telling import Moment
 from wotcampaign.commands import LOGGING
 from wotcampaign.commands.orders import Order
 from wotcampaign.errors import Advice, CampaignError, DoubtError, Remedy
-from wotcampaign.text import any_word, as_word, name_key, quoted
+from wotcampaign.text import any_word, as_word, name_key, one_line, quoted
 
 MOST = 9  # readings, each chosen by one key
 _DEEPEST = 4  # doubts within doubts
@@ -137,7 +137,7 @@ def _meaning(moment: Moment) -> str:
     )
     text += f" ({', '.join(roll.applied)})" if roll and roll.applied else ""
     label = moment.label or ("Note" if moment.type == "note" else "")
-    words = " ".join(f"{label}{': ' if label else ''}{text}{' — ' + moment.note if moment.note else ''}".split())
+    words = one_line(f"{label}{': ' if label else ''}{text}{' — ' + moment.note if moment.note else ''}")
     return f"{'Secret. ' if moment.secret else ''}{words if len(words) < 160 else words[:100] + ' … ' + words[-50:]}"
 
 

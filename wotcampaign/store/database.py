@@ -23,17 +23,6 @@ SALVAGE = (
 )
 VERIFY = "Keep a copy of it.", Remedy("find the damage", "verify")
 REBUILD = Remedy("remake them from the log", "rebuild")
-# By SQLite's names for them. The first that fits is meant.
-_TROUBLES = {
-    "BUSY LOCKED": ("{path} is locked by another program.", "Let it finish or close it, then try again."),
-    "FULL": ("The disk that holds {path} is full.", "Free some space, then try again."),
-    "IOERR": ("The disk failed while using {path} ({error}).", "Check that it is connected and not full."),
-    "READONLY_DBMOVED": ("{path} was moved or replaced while it was open.", "Nothing was logged. Try again."),
-    "READONLY CANTOPEN PERM": (
-        "{path} or its folder is read-only, or not yours to open.",
-        "Check their permissions, or copy the campaign to a folder that you can write to.",
-    ),
-}
 
 # Left to itself, sqlite3 searches afresh for a way to bind each None, which is a tenth of the cost of a bulk append.
 sqlite3.register_adapter(type(None), {}.get)  # type: ignore[arg-type]
@@ -163,13 +152,31 @@ class Database:
             raise self.plain(error) from error
 
     def plain(self, error: sqlite3.Error) -> CampaignError:
-        name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-        if (code := name.partition("_")[0]) == "NOTADB":
-            return _foreign(self.path)
-        if words := next((words for codes, words in _TROUBLES.items() if {name, code} & set(codes.split())), None):
-            return CampaignError(words[0].format(path=self.path, error=error), words[1])
-        if code in ("ERROR", "CONSTRAINT") and "events" not in str(error):
-            return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
+        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+        match code:
+            case "NOTADB":
+                return _foreign(self.path)
+            case "BUSY" | "LOCKED":
+                return CampaignError(
+                    f"{self.path} is locked by another program.", "Let it finish or close it, then try again."
+                )
+            case "FULL":
+                return CampaignError(f"The disk that holds {self.path} is full.", "Free some space, then try again.")
+            case "READONLY" if error.sqlite_errorname.endswith("DBMOVED"):
+                return CampaignError(
+                    f"{self.path} was moved or replaced while it was open.", "Nothing was logged. Try again."
+                )
+            case "READONLY" | "CANTOPEN" | "PERM":
+                return CampaignError(
+                    f"{self.path} or its folder is read-only, or not yours to open.",
+                    "Check their permissions, or copy the campaign to a folder that you can write to.",
+                )
+            case "IOERR":
+                return CampaignError(
+                    f"The disk failed while using {self.path} ({error}).", "Check that it is connected and not full."
+                )
+            case "ERROR" | "CONSTRAINT" if "events" not in str(error):
+                return CampaignError(f"The projections in {self.path} are missing or damaged ({error}).", REBUILD)
         cause = str(error).partition(" with text ")[0]  # the text may be a secret
         return CampaignError(f"{self.path} is damaged ({cause}).", *(SALVAGE if code == "CORRUPT" else VERIFY))
 

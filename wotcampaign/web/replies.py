@@ -102,7 +102,8 @@ def sentences(advice: tuple[Advice, ...], typed: bool = False) -> str:
 
 def _lines(receipt: Receipt) -> Iterator[str]:
     alone = len(receipt.moments) == 1
-    yield from [receipt.heading + ":" * bool(receipt.moments)] * bool(receipt.heading and not alone)
+    if receipt.heading and not alone:
+        yield f"{receipt.heading}:" if receipt.moments else receipt.heading
     for moment in receipt.moments[:LISTED]:
         yield ": ".join(filter(None, ((alone and receipt.heading) or _lead(moment), one_line(moment.text, 120))))
     if len(receipt.moments) > LISTED:
@@ -115,7 +116,8 @@ def _lead(moment: Moment) -> str:
 
 def _worded(part: Advice, typed: bool) -> Iterator[str]:
     if isinstance(part, str):
-        yield from [part] * (typed or not isinstance(part, Syntax))
+        if typed or not isinstance(part, Syntax):
+            yield part
     elif not part.ready and not part.openings:
         logs = isinstance(find_command(LOGGING, part.words.split())[1], Logs) and "--help" not in part.words
         if typed and (part.is_option or logs):

@@ -12,7 +12,7 @@ from wotcampaign.app.merging.versions import VERB, Copy, parting
 from wotcampaign.app.merging.writing import MergeReport, write
 from wotcampaign.errors import CampaignError, Remedy
 from wotcampaign.store.integrity import check_chain
-from wotcampaign.text import counted, quoted
+from wotcampaign.text import counted, first_few, one_line, quoted
 
 MOST_SHOWN = 5  # events on each side of a conflict
 
@@ -64,8 +64,8 @@ class _Word:
             lines.append(f"  #{id} {cause}.")
             for side in SIDES:
                 own = [pair.ids[side] for pair in involved if side in pair.ids]
-                told = [_told(pairs.copies[side].history, origin) for origin in own[:MOST_SHOWN]]
-                told += [f"and {len(own) - MOST_SHOWN:,} more"] * (len(own) > MOST_SHOWN)
+                history = pairs.copies[side].history
+                told = first_few((_told(history, origin) for origin in own), len(own), MOST_SHOWN)
                 lines += (f"    {side + ':' if not place else '':7}{words}" for place, words in enumerate(told))
         twins = any(conflict.cause == ADDED_TWICE for conflict in left)
         raise CampaignError(
@@ -83,6 +83,6 @@ def _told(history: History, origin: int) -> str:
         return "struck out"
     [moment] = history.told([entry])
     more = (moment.note, *(vars(entry.event).get(name) for name in ("summary", "description")))
-    words = " ".join(" — ".join(filter(None, (moment.text, *more))).split())
+    words = one_line(" — ".join(filter(None, (moment.text, *more))), 300)
     where = f"session {entry.session}, {entry.time:%Y-%m-%d %H:%M}{', secret' if entry.secret else ''}"
-    return f"{words if len(words) <= 300 else words[:299] + '…'} ({where})"
+    return f"{words} ({where})"
